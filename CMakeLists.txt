@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.22)
+project(ebmlab VERSION 0.1.0 LANGUAGES C CXX)
+
+option(EBMLAB_WERROR "Treat compiler warnings as errors" OFF)
+option(EBMLAB_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(EBMLAB_TESTS "Build the tests" ON)
+
+include(cmake/BuildSettings.cmake)
+
+add_subdirectory(sdk)
+include(cmake/Targets.cmake)
+add_subdirectory(framework)
+add_subdirectory(plugins)
+if(EBMLAB_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,36 @@
+# Flags and folders for the whole tree. All targets share the flags, and so one precompiled header.
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# -fPIC is spelled out because CMake would give programs -fPIE, which the header would not match.
+add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -fno-math-errno
+                    $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# GCC 12 reports an overlap in std::string's own concatenation (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(EBMLAB_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(EBMLAB_SANITIZE)
+    set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+# The build tree has the layout of an installation, so the program finds its parts in one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(EBMLAB_PLUGIN_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ebmlab/plugins)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ebmlab ${EBMLAB_PLUGIN_DIRECTORY})
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/pipelines ${PROJECT_BINARY_DIR}/share/ebmlab/pipelines
+     SYMBOLIC)
+
+find_package(PkgConfig REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(hwy REQUIRED)
+pkg_check_modules(hdf5 REQUIRED IMPORTED_TARGET hdf5)

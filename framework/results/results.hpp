@@ -1,0 +1,82 @@
+#pragma once
+
+#include <ebmlab/findings.hpp>
+#include <ebmlab/source.hpp>
+
+namespace ebmlab::host {
+
+struct Notice {
+    /// A reason to distrust the result, and not just a record of what was done.
+    bool warning = false;
+    /// The estimator that it is about, or empty.
+    std::string estimator;
+    std::string text;
+
+    bool operator==(const Notice&) const = default;
+};
+
+/// Rows for the report alone. The whole table is in `file`.
+struct Excerpt {
+    std::string title;
+    std::string caption;
+    std::string file;
+    Table table;
+};
+
+struct MetricInfo {
+    std::string summary;
+    Better direction = Better::neither;
+};
+
+struct EstimatorInfo {
+    std::string name;
+    /// Its `about` text in the pipeline, or else its plugins' summaries.
+    std::string about;
+};
+
+/// The size of the first repeat's data.
+struct DataShape {
+    std::size_t variables = 0;
+    double train_rows = 0.0;
+    /// Zero without test rows, and infinite for a population.
+    double test_rows = 0.0;
+};
+
+/// Everything that a finished pipeline has to show.
+struct Results {
+    std::string title;
+    std::string about;
+    /// The text of pipeline.yaml.
+    std::string pipeline;
+    std::vector<std::string> swept_keys;
+    std::size_t repeats = 1;
+    DataShape shape;
+    std::vector<InputFile> inputs;
+    /// In the pipeline's order.
+    std::vector<EstimatorInfo> estimators;
+    /// By metric id.
+    std::map<std::string, MetricInfo> metrics;
+    /// The estimator that `best` measures gains against, or empty.
+    std::string baseline;
+
+    /// By file stem. Each starts with `estimator, repeat, <swept keys>`, and goes on:
+    /// - results: metric, index, value, error, oracle
+    /// - curves: time, metric, index, value, error
+    /// - selection: stage (`select` or `best`), <paths under `over`>, time, metric, value, error,
+    ///   behind (the chosen one's lead, never negative), behind_error (paired by fold), chosen,
+    ///   oracle
+    /// - status: status, reason, seconds
+    /// - summary, whose `repeat` is empty: metric, index, value, error, finished, oracle
+    std::map<std::string, Table> tables;
+    /// From analyses, then from outputs.
+    std::vector<Figure> figures;
+    std::vector<Excerpt> excerpts;
+    std::vector<std::string> statements;
+    std::vector<Notice> notices;
+    /// The files of outputs and saved models, relative to the result folder.
+    std::vector<std::string> files;
+    /// Versions, the BLAS kernel and the like.
+    std::map<std::string, std::string> environment;
+};
+
+} // namespace ebmlab::host

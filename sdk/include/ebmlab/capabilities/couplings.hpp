@@ -1,0 +1,28 @@
+#pragma once
+
+#include <ebmlab/moments.hpp>
+#include <ebmlab/state.hpp>
+
+namespace ebmlab {
+
+/// A state with pairwise interactions, in the model's units.
+struct Couplings {
+    static constexpr Capability capability{"ebmlab.couplings/1", "a model with pairwise couplings"};
+    virtual ~Couplings() = default;
+
+    /// N x N: the precision for real variables, J with a zero diagonal for -1/+1 variables.
+    [[nodiscard]] virtual const arma::mat& couplings() const = 0;
+    /// The fields of -1/+1 variables. Empty for real ones.
+    [[nodiscard]] virtual arma::vec fields() const { return {}; }
+};
+
+/// A state whose mean and covariance are known without sampling.
+struct ModelMoments {
+    static constexpr Capability capability{"ebmlab.model_moments/1",
+                                           "a model whose covariance is known in closed form"};
+    virtual ~ModelMoments() = default;
+
+    [[nodiscard]] virtual std::shared_ptr<const Moments> moments() const = 0;
+};
+
+} // namespace ebmlab

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <ebmlab/figure.hpp>
+#include <ebmlab/fit.hpp>
+#include <ebmlab/table.hpp>
+
+namespace ebmlab {
+
+struct NamedTable {
+    /// The stem of its CSV file. Empty takes the plugin's id in the pipeline.
+    std::string name = {};
+    Table table = {};
+    /// With a title, the report shows the first `shown_rows` rows under it.
+    std::string title = {};
+    std::string caption = {};
+    std::size_t shown_rows = 20;
+};
+
+/// What an analysis or an output gives back. Over repeats, all tables are kept, but the figures and
+/// statements of the first repeat only.
+struct Findings {
+    std::vector<NamedTable> tables = {};
+    std::vector<Figure> figures = {};
+    /// Conclusions in plain words, for standard output and the top of the report.
+    std::vector<std::string> statements = {};
+};
+
+/// One estimator's finished run.
+struct RunView {
+    std::string estimator;
+    /// The kept checkpoint.
+    Fit fit;
+    /// This run's rows of curves.csv: `time, metric, index, value, error`.
+    const Table& curves;
+    /// The training rows before any transform.
+    SharedSamples raw;
+    /// Fits the transforms and the estimator, with the parameters and the checkpoint that it chose,
+    /// to other raw rows. Each `replicate` has random streams of its own. Thread-safe.
+    std::function<Fit(SharedSamples, std::size_t replicate)> refit;
+    /// Takes rows in the model's units back to the file's columns and units.
+    std::function<arma::mat(const arma::mat&)> to_file_units;
+};
+
+} // namespace ebmlab

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <ebmlab/context.hpp>
+#include <ebmlab/objective.hpp>
+#include <ebmlab/spec.hpp>
+
+namespace ebmlab {
+
+/// A family of distributions. Its states hold the parameters and inherit capabilities, through
+/// which every fitting trainer, sampler and metric works with it.
+class Model : public Plugin {
+public:
+    static constexpr Kind kind = Kind::model;
+
+    /// The plugins that `ebmlab sample` and `ebmlab score` use, each written as in a pipeline.
+    struct Usage {
+        std::string sampler;
+        std::string metric;
+    };
+
+    /// A binary model gets its rows, and gives its samples, as -1 and +1.
+    [[nodiscard]] virtual Domain domain() const = 0;
+    /// Where training starts unless it is told otherwise.
+    [[nodiscard]] virtual SharedState initial(const Objective& objective,
+                                              Context& context) const = 0;
+    /// Reads what State::save() wrote for `width` variables. Throws InputError if it is damaged.
+    [[nodiscard]] virtual SharedState load(const Archive& archive, std::size_t width) const = 0;
+    [[nodiscard]] virtual Usage usage() const = 0;
+};
+
+} // namespace ebmlab

@@ -1,0 +1,167 @@
+#pragma once
+
+#include <ebmlab/plugin.hpp>
+
+#include <filesystem>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <variant>
+
+namespace ebmlab {
+
+/// What a pipeline may write for a parameter.
+enum class Form : std::uint8_t {
+    nothing,
+    flag,
+    integer,
+    number,
+    text,
+    path,
+    integers,
+    numbers,
+    texts,
+    plugin
+};
+
+using ParameterValue = std::variant<std::monostate, bool, double, std::string, std::vector<double>,
+                                    std::vector<std::string>, std::shared_ptr<const Plugin>>;
+
+/// One declared parameter. Ranges hold for a number and for each number in a list.
+struct Parameter {
+    Parameter& at_least(double bound) {
+        lower = {bound, true};
+        return *this;
+    }
+    Parameter& above(double bound) {
+        lower = {bound, false};
+        return *this;
+    }
+    /// `at_most(infinity)` admits `.inf`, which is otherwise refused.
+    Parameter& at_most(double bound) {
+        upper = {bound, true};
+        return *this;
+    }
+    Parameter& below(double bound) {
+        upper = {bound, false};
+        return *this;
+    }
+    Parameter& one_of(std::vector<std::string> words) {
+        choices = std::move(words);
+        return *this;
+    }
+    Parameter& required() {
+        is_required = true;
+        return *this;
+    }
+    /// For a Use<K>: the plugin given must provide this.
+    template <class C> Parameter& providing() {
+        plugin_needs.push_back(C::capability);
+        return *this;
+    }
+
+    struct Bound {
+        double value;
+        bool inclusive;
+    };
+
+    std::string name;
+    std::string help;
+    std::set<Form> forms;
+    /// For a plugin, its name.
+    ParameterValue default_value;
+    Bound lower{-std::numeric_limits<double>::infinity(), false};
+    Bound upper{std::numeric_limits<double>::infinity(), false};
+    std::vector<std::string> choices;
+    bool is_required = false;
+    Kind plugin_kind = Kind::source;
+    std::vector<Capability> plugin_needs;
+    /// Called with a value that has passed the checks above.
+    std::function<void(Plugin&, const ParameterValue&)> assign;
+};
+
+namespace detail {
+
+/// Ties a member's type to its forms, and converts to and from ParameterValue.
+template <class T> struct Binding;
+
+template <class T, class Stored, Form form> struct PlainBinding {
+    static void declare(Parameter& parameter) { parameter.forms.insert(form); }
+    static bool holds(const ParameterValue& value) { return std::holds_alternative<Stored>(value); }
+    static ParameterValue store(const T& member) { return Stored(member); }
+    static T load(const ParameterValue& value) { return T(std::get<Stored>(value)); }
+};
+
+template <> struct Binding<bool> : PlainBinding<bool, bool, Form::flag> {};
+template <> struct Binding<std::size_t> : PlainBinding<std::size_t, double, Form::integer> {};
+template <> struct Binding<double> : PlainBinding<double, double, Form::number> {};
+template <> struct Binding<std::string> : PlainBinding<std::string, std::string, Form::text> {};
+template <>
+struct Binding<std::filesystem::path>
+    : PlainBinding<std::filesystem::path, std::string, Form::path> {};
+template <>
+struct Binding<std::vector<double>>
+    : PlainBinding<std::vector<double>, std::vector<double>, Form::numbers> {};
+template <>
+struct Binding<std::vector<std::string>>
+    : PlainBinding<std::vector<std::string>, std::vector<std::string>, Form::texts> {};
+
+template <>
+struct Binding<std::vector<std::size_t>>
+    : PlainBinding<std::vector<std::size_t>, std::vector<double>, Form::integers> {
+    static ParameterValue store(const std::vector<std::size_t>& member) {
+        return std::vector<double>(member.begin(), member.end());
+    }
+    static std::vector<std::size_t> load(const ParameterValue& value) {
+        const auto& numbers = std::get<std::vector<double>>(value);
+        return {numbers.begin(), numbers.end()};
+    }
+};
+
+template <class T> struct Binding<std::optional<T>> {
+    static void declare(Parameter& parameter) {
+        parameter.forms.insert(Form::nothing);
+        Binding<T>::declare(parameter);
+    }
+    static ParameterValue store(const std::optional<T>& member) {
+        return member ? Binding<T>::store(*member) : ParameterValue{};
+    }
+    static std::optional<T> load(const ParameterValue& value) {
+        if (std::holds_alternative<std::monostate>(value)) {
+            return std::nullopt;
+        }
+        return Binding<T>::load(value);
+    }
+};
+
+template <class... T> struct Binding<std::variant<T...>> {
+    static void declare(Parameter& parameter) { (Binding<T>::declare(parameter), ...); }
+    static ParameterValue store(const std::variant<T...>& member) {
+        return std::visit([]<class U>(const U& held) { return Binding<U>::store(held); }, member);
+    }
+    static std::variant<T...> load(const ParameterValue& value) {
+        std::variant<T...> member;
+        (void)((Binding<T>::holds(value) && (member = Binding<T>::load(value), true)) || ...);
+        return member;
+    }
+};
+
+template <class K> struct Binding<Use<K>> {
+    static void declare(Parameter& parameter) {
+        parameter.forms.insert(Form::plugin);
+        if (std::holds_alternative<std::monostate>(parameter.default_value)) {
+            parameter.forms.insert(Form::nothing);
+        }
+        parameter.plugin_kind = K::kind;
+    }
+    static ParameterValue store(const Use<K>& member) {
+        return member.default_name.empty() ? ParameterValue{} : member.default_name;
+    }
+    static Use<K> load(const ParameterValue& value) {
+        const auto* plugin = std::get_if<std::shared_ptr<const Plugin>>(&value);
+        return {.plugin = plugin ? std::static_pointer_cast<const K>(*plugin) : nullptr};
+    }
+};
+
+} // namespace detail
+} // namespace ebmlab

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <ebmlab/context.hpp>
+#include <ebmlab/spec.hpp>
+#include <ebmlab/truth.hpp>
+
+namespace ebmlab {
+
+/// A file that was read, for the record of the run.
+struct InputFile {
+    std::string path;
+    /// The algorithm and its digest, as in `xxh3:0123abcd`.
+    std::string checksum;
+};
+
+struct Dataset {
+    /// A NaN is a missing cell, which the host fills with the mean of the training rows.
+    SharedSamples samples;
+    Truth truth;
+    std::vector<InputFile> inputs;
+};
+
+/// Gives rows and, if known, the truth. It learns nothing from the rows.
+class Source : public Plugin {
+public:
+    static constexpr Kind kind = Kind::source;
+
+    /// Draw the truth from Context::repeat_random() and the rows from Context::random(), so that
+    /// the same source under `test` gives fresh rows of the same law.
+    [[nodiscard]] virtual Dataset load(Context& context) const = 0;
+    /// False when load() draws nothing, so that one load serves all repeats.
+    [[nodiscard]] virtual bool varies_by_repeat() const { return true; }
+};
+
+} // namespace ebmlab

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <ebmlab/context.hpp>
+#include <ebmlab/spec.hpp>
+
+namespace ebmlab {
+
+/// A learnt transform. It acts on each column by itself.
+class Mapping {
+public:
+    /// Input = shift + scale * output, with positive scales.
+    struct Affine {
+        arma::vec shift;
+        arma::vec scale;
+    };
+
+    Mapping() = default;
+    Mapping(const Mapping&) = delete;
+    Mapping& operator=(const Mapping&) = delete;
+    virtual ~Mapping() = default;
+
+    /// Throws InputError for a value that it cannot map.
+    [[nodiscard]] virtual arma::mat apply(const Samples& samples) const = 0;
+    /// Takes a model's samples back towards the file's columns and units.
+    [[nodiscard]] virtual arma::mat invert(const arma::mat& rows) const = 0;
+    /// The mean over the input rows of log |det d(output)/d(input)|. Not called if affine().
+    [[nodiscard]] virtual double log_jacobian(const arma::mat& /*rows*/) const { return 0.0; }
+    /// The domain and coding of the output. The host removes the names of dropped columns.
+    [[nodiscard]] virtual Variables describe(Variables input) const { return input; }
+
+    /// Set for an affine map, through which moments, couplings and truths can be carried.
+    [[nodiscard]] virtual std::optional<Affine> affine() const { return std::nullopt; }
+    /// Set for a mapping that only drops columns: those that stay. It is learnt once, on all
+    /// training rows, so that every fold has the same variables.
+    [[nodiscard]] virtual std::optional<arma::uvec> kept_columns() const { return std::nullopt; }
+
+    virtual void save(Archive& archive) const = 0;
+};
+
+/// Learnt on training rows, applied to any rows, and saved with the model.
+class Transform : public Plugin {
+public:
+    static constexpr Kind kind = Kind::transform;
+
+    [[nodiscard]] virtual std::unique_ptr<Mapping> learn(const Samples& samples,
+                                                         Context& context) const = 0;
+    /// `width` is the number of input columns, to check the archive against.
+    [[nodiscard]] virtual std::unique_ptr<Mapping> load(const Archive& archive,
+                                                        std::size_t width) const = 0;
+};
+
+} // namespace ebmlab

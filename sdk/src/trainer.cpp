@@ -1,0 +1,35 @@
+#include <ebmlab/trainer.hpp>
+
+namespace ebmlab {
+namespace {
+
+class FinishedRun final : public Run {
+public:
+    explicit FinishedRun(Step step) : step_(std::move(step)) {}
+
+    Step advance(Context& /*context*/) override { return step_; }
+    void save(Archive& /*archive*/) const override {}
+    void restore(const Archive& /*archive*/) override {}
+
+private:
+    Step step_;
+};
+
+} // namespace
+
+Step Trainer::train(const Problem& problem, Context& context) const {
+    const std::unique_ptr<Run> run = start(problem, context);
+    for (;;) {
+        context.check_cancelled();
+        if (Step step = run->advance(context); step.ending) {
+            return step;
+        }
+    }
+}
+
+std::unique_ptr<Run> finished_run(SharedState state, Ending ending) {
+    return std::make_unique<FinishedRun>(
+        Step{.checkpoint = std::move(state), .ending = std::move(ending)});
+}
+
+} // namespace ebmlab

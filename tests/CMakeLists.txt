@@ -1,0 +1,36 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+
+add_library(ebmlab_harness SHARED support/harness.cpp)
+target_include_directories(ebmlab_harness PUBLIC .)
+target_link_libraries(ebmlab_harness PUBLIC ebmlab::sdk)
+ebmlab_use_precompiled_header(ebmlab_harness)
+
+add_library(ebmlab_test_main OBJECT support/test_main.cpp)
+target_link_libraries(ebmlab_test_main PUBLIC Boost::unit_test_framework)
+
+# ebmlab_test(FOLDER/NAME [library...]) builds FOLDER/NAME_test.cpp as the target NAME_test.
+function(ebmlab_test path)
+    get_filename_component(name ${path} NAME)
+    add_executable(${name}_test ${path}_test.cpp)
+    target_link_libraries(${name}_test PRIVATE ebmlab_harness ebmlab_test_main ${ARGN})
+    set_target_properties(${name}_test PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    ebmlab_use_precompiled_header(${name}_test)
+    add_test(NAME ${path} COMMAND ${name}_test)
+endfunction()
+
+# ebmlab_benchmark(NAME [library...]) builds benchmarks/NAME.cpp as the target NAME_benchmark.
+add_custom_target(benchmarks)
+function(ebmlab_benchmark name)
+    add_executable(${name}_benchmark benchmarks/${name}.cpp)
+    target_link_libraries(${name}_benchmark PRIVATE ebmlab_harness ${ARGN})
+    set_target_properties(${name}_benchmark PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/benchmarks)
+    ebmlab_use_precompiled_header(${name}_benchmark)
+    add_dependencies(benchmarks ${name}_benchmark)
+endfunction()
+
+file(GLOB families CONFIGURE_DEPENDS families/*.cmake)
+foreach(family IN LISTS families)
+    include(${family})
+endforeach()
