@@ -1,0 +1,225 @@
+#include "common/descent/moment_stop.hpp"
+#include "common/descent/stepped_run.hpp"
+
+#include <ebmlab/capabilities/spectral.hpp>
+#include <ebmlab/sampler.hpp>
+
+namespace ebmlab {
+namespace {
+
+struct AscentOptions : descent::Options {
+    Use<Sampler> sampler{"exact"};
+    bool symmetric = false;
+    std::optional<double> tolerance;
+    std::size_t window = 100;
+};
+
+class AscentRun final : public descent::SteppedRun {
+public:
+    AscentRun(const AscentOptions& options, SharedState start, const Objective& objective,
+              Context& context)
+        : SteppedRun(options, std::move(start), objective, context), options_(options),
+          chains_(options.sampler->start(state(), objective.samples(), context)),
+          window_(options.tolerance ? parameters().n_elem : 0) {
+        if (options.symmetric && !state().as<Parameters>().layout().symmetric) {
+            throw InputError("gradient_ascent: `symmetric` needs a model with a symmetric matrix "
+                             "of couplings; remove it");
+        }
+        if (options.tolerance && !objective.samples().has_rows()) {
+            throw Skipped("`tolerance` needs rows to measure the sampling error on, and the data "
+                          "give only a covariance");
+        }
+    }
+
+    void save(Archive& archive) const override {
+        SteppedRun::save(archive);
+        Archive chains;
+        chains_->save(chains);
+        archive.put_group("chains", chains);
+        if (options_.tolerance) {
+            window_.save(archive);
+        }
+    }
+
+    void restore(const Archive& archive) override {
+        SteppedRun::restore(archive);
+        chains_->restore(archive.group("chains"));
+        if (options_.tolerance) {
+            window_.restore(archive);
+        }
+    }
+
+private:
+    arma::vec direction(const arma::mat& batch, Context& context) override {
+        const auto& gradient = state().as<LikelihoodGradient>();
+        if (options_.batch) {
+            data_ = gradient.statistics(batch, context);
+        } else if (data_.empty() || !gradient.has_fixed_statistics()) {
+            data_ = gradient.data_statistics(objective(), context);
+        }
+        arma::vec ascent = gradient.ascent(data_, chains_->expectation(state(), batch, context));
+        add_penalties(ascent);
+        if (options_.tolerance) {
+            window_.add(ascent, parameters());
+        }
+        if (options_.symmetric) {
+            const std::size_t width = state().as<Parameters>().layout().rows;
+            for (std::size_t i = 0; i < width; ++i) {
+                ascent[i * (width + 1)] *= 0.5;
+            }
+        }
+        return ascent;
+    }
+
+    std::optional<Ending> early_ending(Context& context) override {
+        const bool last = done() == options_.steps;
+        if (!options_.tolerance || (window_.count() < options_.window && !last)) {
+            return std::nullopt;
+        }
+        const auto& gradient = state().as<LikelihoodGradient>();
+        if (errors_.empty() || !gradient.has_fixed_statistics()) {
+            errors_ = descent::sampling_errors(gradient, objective().samples(), context);
+        }
+        const double gap = window_.largest_gap(errors_);
+        if (gap <= *options_.tolerance) {
+            move_to(window_.mean_parameters());
+            return Ending{.reason = fmt::format("after {} updates every moment was within {:.2g} "
+                                                "sampling errors of the data's",
+                                                done(), gap)};
+        }
+        if (last) {
+            return Ending{.converged = false,
+                          .reason = fmt::format("after {} updates a moment was still {:.3g} "
+                                                "sampling errors from the data's; raise `steps`, "
+                                                "or give the sampler more chains",
+                                                done(), gap)};
+        }
+        window_.clear();
+        return std::nullopt;
+    }
+
+    AscentOptions options_;
+    std::unique_ptr<Chains> chains_;
+    descent::Window window_;
+    arma::vec data_;
+    arma::vec errors_;
+};
+
+class GradientAscent final : public Trainer, public AscentOptions {
+public:
+    static void describe(Spec<GradientAscent>& spec) {
+        spec.summary("Climbs the likelihood step by step, along the data's moments less the "
+                     "model's, which a sampler supplies.");
+        spec.cite("Ackley, Hinton and Sejnowski (1985), A learning algorithm for Boltzmann "
+                  "machines, Cognitive Science 9");
+        spec.cite("Kingma and Ba (2015), Adam: a method for stochastic optimization, ICLR");
+        spec.needs<Parameters>().needs<LikelihoodGradient>().reads_penalties<Penalty>();
+        descent::describe_options(spec);
+        spec.param("sampler", &AscentOptions::sampler, "Gives the model's moments at each update.")
+            .providing<TrainingSampler>();
+        spec.param("symmetric", &AscentOptions::symmetric,
+                   "Treats J_ij and J_ji as one parameter, which halves the diagonal's step.");
+        spec.param("tolerance", &AscentOptions::tolerance,
+                   "Stops once every moment is within this many sampling errors of the data's. "
+                   "Without it, all steps are taken.")
+            .above(0.0);
+        spec.param("window", &AscentOptions::window,
+                   "With `tolerance`: the updates over which the moments are averaged before each "
+                   "check. A run that stops keeps its mean parameters over them.")
+            .at_least(1);
+        spec.param("init", &GradientAscent::init_,
+                   "The eigenvalues of the first couplings: one number for all, or [low, high] to "
+                   "draw each uniformly. Without it, the model chooses its start.");
+        spec.choice("init_basis", &GradientAscent::init_basis_, {"data", "random"},
+                    "The eigenvectors that go with a range in `init`: the covariance's, or random "
+                    "ones, so that the start does not commute with it.");
+        spec.param("warm_start", &GradientAscent::warm_start_,
+                   "Another trainer, whose result is the start.");
+    }
+
+    void validate() const override {
+        const auto* range = init_range();
+        if (range != nullptr && (range->size() != 2 || range->front() > range->back())) {
+            throw InputError("`init` must be one number, or a range such as [0.1, 10]");
+        }
+        if (init_basis_ == InitBasis::random && range == nullptr) {
+            throw InputError("`init_basis: random` needs a range such as `init: [0.1, 10]`, "
+                             "because equal eigenvalues give one matrix in every basis");
+        }
+        if (init_ && warm_start_) {
+            throw InputError("`init` and `warm_start` both set the start; remove one");
+        }
+    }
+
+    void refine(Traits& traits) const override {
+        if (!batch) {
+            traits.reads(Part::moments);
+        }
+        if (init_) {
+            traits.needs<PrecisionModel>("`init` sets the eigenvalues of a precision");
+        } else if (!warm_start_) {
+            traits.provides<WarmStart>();
+        }
+    }
+
+    [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
+                                             Context& context) const override {
+        return std::make_unique<AscentRun>(*this, first_state(problem, context), problem.objective,
+                                           context);
+    }
+
+private:
+    enum class InitBasis : std::uint8_t { data, random };
+
+    [[nodiscard]] const std::vector<double>* init_range() const {
+        return init_ ? std::get_if<std::vector<double>>(&*init_) : nullptr;
+    }
+
+    [[nodiscard]] SharedState first_state(const Problem& problem, Context& context) const {
+        if (problem.start) {
+            return problem.start;
+        }
+        if (warm_start_) {
+            return warm_start_->train(problem, context).checkpoint;
+        }
+        if (!init_) {
+            return problem.model.initial(problem.objective, context);
+        }
+        const auto& model = problem.model.as<PrecisionModel>();
+        const Moments& moments = problem.objective.moments();
+        const auto [offset, sign] = model.convention();
+        arma::mat precision = first_couplings(moments, context.random("init"));
+        precision.diag() -= offset;
+        try {
+            return model.from_precision(moments.mean(), precision / sign);
+        } catch (const std::domain_error&) {
+            throw InputError(fmt::format("gradient_ascent: this model needs `init` {} {}",
+                                         sign > 0.0 ? "above" : "below", offset));
+        }
+    }
+
+    [[nodiscard]] arma::mat first_couplings(const Moments& moments, Random random) const {
+        const std::size_t width = moments.mean().n_elem;
+        const auto* range = init_range();
+        if (range == nullptr) {
+            return std::get<double>(*init_) * arma::eye(width, width);
+        }
+        const arma::vec values =
+            range->front() + ((range->back() - range->front()) * random.uniforms(width, 1));
+        if (init_basis_ == InitBasis::data) {
+            return moments.spectrum().basis->compose(values);
+        }
+        // The eigenvectors of a symmetric Gaussian matrix are uniformly distributed.
+        const arma::mat noise = random.normals(width, width);
+        return Spectrum::of(noise + noise.t()).basis->compose(values);
+    }
+
+    std::optional<std::variant<double, std::vector<double>>> init_;
+    InitBasis init_basis_ = InitBasis::data;
+    Use<Trainer> warm_start_;
+};
+
+} // namespace
+} // namespace ebmlab
+
+EBMLAB_PLUGIN(ebmlab::GradientAscent, "gradient_ascent");
