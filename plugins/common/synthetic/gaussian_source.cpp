@@ -1,0 +1,88 @@
+#include "common/synthetic/gaussian_source.hpp"
+
+namespace ebmlab::synthetic {
+namespace {
+
+constexpr double default_rho = 2.0;
+
+/// Haar-distributed up to the signs of its columns, which no covariance depends on.
+arma::mat random_rotation(std::size_t size, Random random) {
+    arma::mat rotation;
+    arma::mat triangle;
+    if (!arma::qr(rotation, triangle, random.normals(size, size))) {
+        throw std::runtime_error("the QR decomposition of a random matrix failed");
+    }
+    return rotation;
+}
+
+} // namespace
+
+arma::vec midpoints(std::size_t count) {
+    arma::vec levels(count);
+    for (std::size_t k = 0; k < count; ++k) {
+        levels[k] = (static_cast<double>(k) + 0.5) / static_cast<double>(count);
+    }
+    return levels;
+}
+
+void GaussianSource::validate() const {
+    if (rho_ && samples_) {
+        throw InputError("give `rho` or `samples`, not both; set the other to null");
+    }
+    if (samples_ && *samples_ != std::round(*samples_)) {
+        throw InputError(fmt::format("`samples` is {}; it must be a whole number", *samples_));
+    }
+}
+
+double GaussianSource::row_count(std::size_t width) const {
+    const double rho = rho_.value_or(default_rho);
+    const double count = samples_.value_or(std::round(rho * static_cast<double>(width)));
+    if (count < 2.0) {
+        throw InputError(fmt::format(
+            "rho = {} gives fewer than 2 rows of {} variables; raise `rho`", rho, width));
+    }
+    return count;
+}
+
+void GaussianSource::require_memory(std::size_t width, Context& context) const {
+    const auto n = static_cast<double>(width);
+    const double count = row_count(width);
+    const double rows = std::isinf(count) ? 0.0 : count;
+    context.require_memory(sizeof(double) * n * ((4.0 * n) + (2.0 * rows)),
+                           fmt::format("{} rows of {} Gaussian variables", count, width));
+}
+
+Dataset GaussianSource::draw_rotated(const arma::vec& eigenvalues, Context& context) const {
+    require_memory(eigenvalues.n_elem, context);
+    Spectrum covariance{.values = arma::sort(eigenvalues),
+                        .basis = std::make_shared<const Basis>(random_rotation(
+                            eigenvalues.n_elem, context.repeat_random("eigenvectors")))};
+    arma::mat precision = covariance.basis->compose(1.0 / covariance.values);
+    return draw(std::move(covariance), std::move(precision), context);
+}
+
+Dataset GaussianSource::draw(Spectrum covariance, arma::mat precision, Context& context) const {
+    const std::size_t width = covariance.values.n_elem;
+    const Variables variables = Variables::numbered(width, Domain::real);
+    Sampling sampling;
+    sampling.center = false;
+
+    Dataset data;
+    data.truth.couplings = share(std::move(precision));
+    data.truth.population = std::make_shared<const Samples>(
+        variables, Moments::of_spectrum(arma::zeros(width), covariance),
+        std::numeric_limits<double>::infinity(), sampling);
+
+    const double count = row_count(width);
+    if (std::isinf(count)) {
+        data.samples = data.truth.population;
+        return data;
+    }
+    arma::mat modes = context.random("rows").normals(width, static_cast<std::size_t>(count));
+    modes.each_col() %= arma::sqrt(covariance.values);
+    data.samples = std::make_shared<const Samples>(
+        variables, arma::mat(modes.t() * covariance.basis->vectors().t()), sampling);
+    return data;
+}
+
+} // namespace ebmlab::synthetic

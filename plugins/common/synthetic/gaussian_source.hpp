@@ -1,0 +1,49 @@
+#pragma once
+
+#include <ebmlab/source.hpp>
+
+namespace ebmlab::synthetic {
+
+inline constexpr std::string_view overfitting_paper =
+    "Catania, Decelle, Furtlehner and Seoane, A Theoretical Framework for Overfitting in "
+    "Energy-based Modeling";
+
+/// A source of independent rows from a Gaussian of mean zero. Subclasses give the population.
+class GaussianSource : public Source {
+public:
+    void validate() const override;
+
+protected:
+    /// Declares `rho`, `samples` and the truth that every such source knows.
+    template <class P> static void describe_rows(Spec<P>& spec) {
+        constexpr double infinity = std::numeric_limits<double>::infinity();
+        spec.param("rho", &GaussianSource::rho_,
+                   "Samples per variable, M/N. Give this or `samples`; with neither it is 2.")
+            .above(0.0)
+            .at_most(infinity);
+        spec.param("samples", &GaussianSource::samples_,
+                   "The number of rows, M; `.inf` gives the population's moments.")
+            .at_least(2.0)
+            .at_most(infinity);
+        spec.template provides<TrueCouplings, Population>();
+    }
+
+    /// Throws InputError unless the rows and matrices of `width` variables fit in memory.
+    void require_memory(std::size_t width, Context& context) const;
+    /// Rows from a covariance with these positive eigenvalues and random eigenvectors.
+    [[nodiscard]] Dataset draw_rotated(const arma::vec& eigenvalues, Context& context) const;
+    /// Rows from a covariance, given also as its inverse. With one seed, fewer rows are the first
+    /// of more rows, which makes curves against M smooth.
+    [[nodiscard]] Dataset draw(Spectrum covariance, arma::mat precision, Context& context) const;
+
+private:
+    [[nodiscard]] double row_count(std::size_t width) const;
+
+    std::optional<double> rho_;
+    std::optional<double> samples_;
+};
+
+/// The probabilities (k - 1/2) / count, at which a spectrum's distribution is inverted.
+arma::vec midpoints(std::size_t count);
+
+} // namespace ebmlab::synthetic
