@@ -1,8 +1,10 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 
-add_library(ebmlab_harness SHARED support/harness.cpp)
+add_library(ebmlab_harness SHARED support/commands.cpp support/harness.cpp support/reference.cpp)
 target_include_directories(ebmlab_harness PUBLIC .)
-target_link_libraries(ebmlab_harness PUBLIC ebmlab::sdk)
+target_link_libraries(ebmlab_harness PUBLIC ebmlab::sdk PRIVATE ebmlab_framework)
+target_compile_definitions(ebmlab_harness PRIVATE
+    EBMLAB_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/ebmlab" EBMLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 ebmlab_use_precompiled_header(ebmlab_harness)
 
 add_library(ebmlab_test_main OBJECT support/test_main.cpp)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "language/diagnostics.hpp"
+
+#include <ebmlab/parameter.hpp>
+
+// Between a pipeline's values and declared parameters.
+namespace ebmlab::host {
+
+/// What the parameter takes, in words: `a number above 0, or null`.
+std::string allowed_values(const Parameter& parameter);
+
+/// Checks and converts a value that is not a plugin. Reports a bad one, and then returns nothing.
+std::optional<ParameterValue> convert(const Parameter& parameter, const Value& value,
+                                      Diagnostics& diagnostics);
+
+/// A value that is not a plugin, as a pipeline writes it.
+Value to_value(const ParameterValue& value);
+
+} // namespace ebmlab::host

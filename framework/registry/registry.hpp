@@ -1,0 +1,50 @@
+#pragma once
+
+#include <ebmlab/spec.hpp>
+
+#include <array>
+#include <map>
+
+namespace ebmlab::host {
+
+inline constexpr std::array<std::string_view, 10> kind_names{
+    "source",  "reader",  "transform", "corrector", "model",
+    "trainer", "sampler", "metric",    "analysis",  "output"};
+
+inline std::string_view name_of(Kind kind) {
+    return kind_names.at(static_cast<std::size_t>(kind));
+}
+
+/// The folder above the one that holds this library: the build folder, or the installation prefix.
+std::filesystem::path installation_root();
+
+/// The plugins that were found. Their libraries stay loaded until the process ends.
+class Registry {
+public:
+    struct Entry {
+        Description description;
+        std::filesystem::path library;
+        bool bundled = false;
+    };
+
+    /// Loads the bundled plugins, then those in the given folders or files, which shadow them.
+    /// Throws InputError for a path that does not exist, and for two user plugins of one name.
+    explicit Registry(const std::vector<std::filesystem::path>& user_paths);
+
+    /// Null for an unknown name.
+    [[nodiscard]] const Description* find(const std::string& name) const;
+    [[nodiscard]] std::vector<std::string> names(Kind kind) const;
+    [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
+    /// Files that were passed over, and plugins that were shadowed.
+    [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
+
+private:
+    void add_path(const std::filesystem::path& path, bool bundled);
+    void add_library(const std::filesystem::path& library, bool bundled);
+
+    std::map<std::string, Entry> entries_;
+    std::set<std::filesystem::path> seen_;
+    std::vector<std::string> notices_;
+};
+
+} // namespace ebmlab::host
