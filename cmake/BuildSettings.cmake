@@ -10,8 +10,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # -fPIC is spelled out because CMake would give programs -fPIE, which the header would not match.
 add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -fno-math-errno
                     $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-# GCC 12 reports an overlap in std::string's own concatenation (GCC bug 105329).
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# In C++20, GCC 12 raises these two falsely inside std::string's own moves and concatenation.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-array-bounds>")
 if(EBMLAB_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -35,7 +35,7 @@ std::string TempFolder::write_rows(const std::string& name, const arma::mat& row
     Table table(Variables::numbered(rows.n_cols, Domain::real).names);
     for (std::size_t i = 0; i < rows.n_rows; ++i) {
         const arma::rowvec row = rows.row(i);
-        table.add_row({row.begin(), row.end()});
+        table.add_row(std::vector<Cell>(row.begin(), row.end()));
     }
     return write(name, host::to_csv(table));
 }

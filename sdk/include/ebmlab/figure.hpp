@@ -32,6 +32,10 @@ struct Series {
     arma::vec high = {};
     /// Series with one index share a colour. A negative index is black; none takes the next colour.
     std::optional<int> color = std::nullopt;
+    /// Scales the width of lines and the size of points.
+    double weight = 1.0;
+    /// A text beside each point, or empty.
+    std::vector<std::string> point_labels = {};
 };
 
 /// Drawn under the series. A map with both signs gets a diverging scale centred on zero.
@@ -59,6 +63,8 @@ struct Axis {
     std::vector<std::string> categories = {};
     std::optional<double> min = std::nullopt;
     std::optional<double> max = std::nullopt;
+    /// Drawn without a line or ticks, as for a network.
+    bool hidden = false;
 };
 
 struct Panel {

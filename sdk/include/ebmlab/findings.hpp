@@ -39,6 +39,9 @@ struct RunView {
     std::function<Fit(SharedSamples, std::size_t replicate)> refit;
     /// Takes rows in the model's units back to the file's columns and units.
     std::function<arma::mat(const arma::mat&)> to_file_units;
+    /// A parameter of the estimator as YAML, by a path such as `trainer.sampler.sweeps`. A plugin
+    /// gives its name, and an unknown path nothing.
+    std::function<std::string(const std::string&)> setting = {};
 };
 
 } // namespace ebmlab

@@ -18,8 +18,10 @@ public:
     Cell() = default;
     // NOLINTBEGIN(google-explicit-constructor): rows are written as lists of plain values.
     Cell(double number) : number_(number) {}
-    template <std::integral I> Cell(I number) : number_(static_cast<double>(number)) {}
-    Cell(bool flag) : text_(flag ? "true" : "false") {}
+    template <std::integral I>
+        requires(!std::same_as<I, bool>)
+    Cell(I number) : number_(static_cast<double>(number)) {}
+    template <std::same_as<bool> B> Cell(B flag) : text_(flag ? "true" : "false") {}
     Cell(std::string_view text) : text_(text) {}
     Cell(const std::string& text) : text_(text) {}
     Cell(const char* text) : text_(text) {}

@@ -23,8 +23,9 @@ public:
     [[nodiscard]] virtual arma::mat apply(const Samples& samples) const = 0;
     /// Takes a model's samples back towards the file's columns and units.
     [[nodiscard]] virtual arma::mat invert(const arma::mat& rows) const = 0;
-    /// The mean over the input rows of log |det d(output)/d(input)|. Not called if affine().
-    [[nodiscard]] virtual double log_jacobian(const arma::mat& /*rows*/) const { return 0.0; }
+    /// For each column, the mean over the input rows of log |d(output)/d(input)|; empty for zeros.
+    /// Not called if affine().
+    [[nodiscard]] virtual arma::vec log_jacobian(const arma::mat& /*rows*/) const { return {}; }
     /// The domain and coding of the output. The host removes the names of dropped columns.
     [[nodiscard]] virtual Variables describe(Variables input) const { return input; }
 
