@@ -1,0 +1,119 @@
+#include "common/gaussian/stein.hpp"
+
+#include "common/gaussian/rank.hpp"
+
+namespace ebmlab::gaussian {
+namespace {
+
+constexpr double comfortable_excess = 40.0;
+constexpr std::size_t comfortable_width = 30;
+
+SteinWeights compute_weights(const Samples& samples) {
+    const arma::vec& c = positive_eigenvalues(samples);
+    const std::size_t n = c.n_elem;
+    const double m = samples.degrees_of_freedom();
+    if (std::isinf(m)) {
+        return {.on_values = 1.0 / c, .on_slopes = arma::zeros(n)};
+    }
+    SteinWeights weights{.on_values = (m - static_cast<double>(n) - 1.0) / c,
+                         .on_slopes = arma::vec(n, arma::fill::value(2.0))};
+    for (std::size_t a = 0; a < n; ++a) {
+        for (std::size_t b = 0; b < a; ++b) {
+            const double gap = c[a] - c[b];
+            if (gap > 1e-6 * c[a]) {
+                weights.on_values[a] += 2.0 / gap;
+                weights.on_values[b] -= 2.0 / gap;
+            } else {
+                weights.on_slopes[a] += 1.0;
+                weights.on_slopes[b] += 1.0;
+            }
+        }
+    }
+    const double divisor = m * bessel_factor(samples);
+    weights.on_values /= divisor;
+    weights.on_slopes /= divisor;
+    return weights;
+}
+
+/// Averages over the columns. Both are 0 for independent Gaussian rows.
+struct RowShape {
+    double excess_kurtosis = 0.0;
+    double autocorrelation = 0.0;
+};
+
+RowShape row_shape(const Samples& samples) {
+    const arma::mat& rows = samples.rows();
+    const auto n = static_cast<double>(rows.n_cols);
+    RowShape shape;
+    for (std::size_t column = 0; column < rows.n_cols; ++column) {
+        const double mean = samples.moments()->mean()[column];
+        const double unit = 1.0 / std::sqrt(samples.moments()->covariance()(column, column));
+        double fourth = 0.0;
+        double lagged = 0.0;
+        double previous = 0.0;
+        for (const double value : rows.unsafe_col(column)) {
+            const double x = (value - mean) * unit;
+            fourth += (x * x) * (x * x);
+            lagged += x * previous;
+            previous = x;
+        }
+        shape.excess_kurtosis += ((fourth / samples.count()) - 3.0) / n;
+        shape.autocorrelation += lagged / samples.count() / n;
+    }
+    return shape;
+}
+
+void warn_of_rows(const Samples& samples, Context& context) {
+    const auto& shape = samples.memo().get<RowShape>("stein", [&] { return row_shape(samples); });
+    // Each bound is what does no measurable harm, plus the standard error of one column.
+    const double noise = 1.0 / std::sqrt(samples.count());
+    if (samples.variables().domain == Domain::real &&
+        shape.excess_kurtosis > 1.0 + (std::sqrt(24.0) * noise)) {
+        context.warn(fmt::format(
+            "The Stein estimate assumes Gaussian rows, and these have heavy tails (mean excess "
+            "kurtosis {:.1f}), so it shrinks too little. Consider the transform log or "
+            "rank_normal, or the corrector cross_validated.",
+            shape.excess_kurtosis));
+    }
+    const double r = std::abs(shape.autocorrelation);
+    if (samples.sampling().effective_fraction >= 1.0 && r > 0.2 + noise) {
+        context.warn(fmt::format(
+            "The Stein estimate assumes independent rows, and neighbouring rows are correlated "
+            "({:.2f} at lag 1), so it shrinks too little. Try data.effective_samples={:.0f}.",
+            shape.autocorrelation, samples.count() * (1.0 - (r * r)) / (1.0 + (r * r))));
+    }
+}
+
+} // namespace
+
+const SteinWeights& stein_weights(const Samples& samples, const SteinOptions& options,
+                                  Context& context) {
+    const double m = samples.degrees_of_freedom();
+    const double excess = m - static_cast<double>(samples.width());
+    if (excess < static_cast<double>(options.min_excess)) {
+        throw Skipped(fmt::format("the Stein estimate needs at least {} more independent samples "
+                                  "than variables, and has M = {:g} for N = {}",
+                                  options.min_excess, m, samples.width()));
+    }
+    const auto& weights =
+        samples.memo().get<SteinWeights>("stein", [&] { return compute_weights(samples); });
+    if (excess < comfortable_excess) {
+        context.warn(fmt::format("The Stein estimate is noisy with only {:g} more samples than "
+                                 "variables; it is reliable from {} more.",
+                                 excess, comfortable_excess));
+    } else if (samples.width() < comfortable_width && excess < 4 * comfortable_excess) {
+        context.notice(fmt::format("With only {} variables the Stein estimate is noisy: a choice "
+                                   "by it may have an error some 20% above the best.",
+                                   samples.width()));
+    }
+    if (samples.has_rows()) {
+        warn_of_rows(samples, context);
+    }
+    if (!samples.units().scale.empty() && arma::any(samples.units().scale != 1.0)) {
+        context.notice("The Stein estimate is of the coupling error between the rescaled variables "
+                       "that the model sees, not of the error in the file's units.");
+    }
+    return weights;
+}
+
+} // namespace ebmlab::gaussian

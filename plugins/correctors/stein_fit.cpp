@@ -1,0 +1,114 @@
+#include "common/gaussian/correctors.hpp"
+#include "common/gaussian/rank.hpp"
+#include "common/gaussian/stein.hpp"
+
+namespace ebmlab {
+namespace {
+
+/// Decreasing functions of the eigenvalue, one per column, with their derivatives.
+struct Dictionary {
+    arma::mat values;
+    arma::mat slopes;
+};
+
+/// A constant, a soft step at each knot, and an inverse at every third. The first knot leaves the
+/// lowest eigenvalues together when q is large, because the risk estimate is noisiest there.
+Dictionary dictionary(const arma::vec& c, double q) {
+    constexpr std::size_t knot_count = 16;
+    const double place = 0.2 * q * q * static_cast<double>(c.n_elem - 1);
+    const auto below = static_cast<std::size_t>(place);
+    const double lowest = std::lerp(c[below], c[std::min<std::size_t>(below + 1, c.n_elem - 1)],
+                                    place - std::floor(place));
+    const arma::vec knots = arma::logspace(std::log10(lowest), std::log10(c.back()), knot_count);
+
+    Dictionary result{.values = arma::ones(c.n_elem), .slopes = arma::zeros(c.n_elem)};
+    const auto add = [&](const arma::vec& values, const arma::vec& slopes) {
+        result.values.insert_cols(result.values.n_cols, values);
+        result.slopes.insert_cols(result.slopes.n_cols, slopes);
+    };
+    for (std::size_t i = 0; i < knot_count; ++i) {
+        const double knot = knots[i];
+        const arma::vec step = 1.0 / (1.0 + arma::square(c / knot));
+        add(step, -2.0 / (knot * knot) * c % step % step);
+        if (i % 3 == 0) {
+            const arma::vec inverse = 1.0 / (c + knot);
+            add(inverse, -inverse % inverse);
+        }
+    }
+    return result;
+}
+
+/// Minimises w' gram w - 2 target' w over w >= 0, by the active sets of Lawson and Hanson.
+arma::vec nonnegative_minimum(const arma::mat& gram, const arma::vec& target) {
+    arma::vec weights(target.n_elem, arma::fill::zeros);
+    for (std::size_t round = 0; round < 20 * target.n_elem; ++round) {
+        arma::vec gain = target - (gram * weights);
+        arma::uvec free = arma::find(weights);
+        gain(free).zeros();
+        if (gain.max() <= 1e-12 * target.max()) {
+            break;
+        }
+        free.insert_rows(0, arma::uvec{gain.index_max()});
+        while (!free.empty()) {
+            const arma::vec now = weights(free);
+            const arma::vec goal = arma::solve(arma::mat(gram(free, free)), arma::vec(target(free)),
+                                               arma::solve_opts::fast);
+            if (goal.min() > 0.0) {
+                weights(free) = goal;
+                break;
+            }
+            // Go towards the goal until the first weight reaches zero, and fix that one.
+            arma::vec reach(free.n_elem, arma::fill::value(2.0));
+            for (std::size_t i = 0; i < free.n_elem; ++i) {
+                if (goal[i] <= 0.0) {
+                    reach[i] = now[i] > 0.0 ? now[i] / (now[i] - goal[i]) : 0.0;
+                }
+            }
+            const arma::uword first = reach.index_min();
+            weights(free) = now + (reach[first] * (goal - now));
+            weights[free[first]] = 0.0;
+            free.shed_row(first);
+        }
+    }
+    return weights;
+}
+
+class SteinFit final : public Corrector, public gaussian::SteinOptions {
+public:
+    static void describe(Spec<SteinFit>& spec) {
+        spec.summary("Chooses the eigenvalues that minimise an unbiased estimate of the coupling "
+                     "error, without the truth or held-out rows. Assumes Gaussian rows.");
+        gaussian::describe_stein(spec);
+        spec.needs<PrecisionModel>("it minimises the error of an inverse covariance");
+        gaussian::declare_learnt_eigenvalues(spec);
+    }
+
+    void apply(Objective& objective, Context& context) const override {
+        const Samples& samples = objective.samples();
+        const gaussian::SteinWeights& stein = gaussian::stein_weights(samples, *this, context);
+        const arma::vec& c = gaussian::positive_eigenvalues(samples);
+        const double q = gaussian::aspect_ratio_below_one(samples);
+        if (q == 0.0) {
+            gaussian::set_learnt_eigenvalues(objective, c);
+            return;
+        }
+        Dictionary functions = dictionary(c, q);
+        const arma::rowvec norms = arma::sqrt(arma::sum(arma::square(functions.values)));
+        functions.values.each_row() /= norms;
+        functions.slopes.each_row() /= norms;
+        arma::vec overlaps(norms.n_elem);
+        for (std::size_t i = 0; i < overlaps.n_elem; ++i) {
+            overlaps[i] = stein.overlap(functions.values.col(i), functions.slopes.col(i));
+        }
+        // Neighbouring functions are nearly parallel, and may outnumber the eigenvalues.
+        arma::mat gram = functions.values.t() * functions.values;
+        gram.diag() += 1e-10;
+        const arma::vec couplings = functions.values * nonnegative_minimum(gram, overlaps);
+        gaussian::set_learnt_eigenvalues(objective, 1.0 / couplings);
+    }
+};
+
+} // namespace
+} // namespace ebmlab
+
+EBMLAB_PLUGIN(ebmlab::SteinFit, "stein_fit");

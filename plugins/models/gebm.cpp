@@ -1,0 +1,57 @@
+#include "common/gaussian/state.hpp"
+
+#include <ebmlab/capabilities/couplings.hpp>
+#include <ebmlab/capabilities/gaussian.hpp>
+#include <ebmlab/capabilities/likelihood.hpp>
+#include <ebmlab/capabilities/score.hpp>
+#include <ebmlab/model.hpp>
+
+namespace ebmlab {
+namespace {
+
+class Gebm final : public Model, public PrecisionModel {
+public:
+    static void describe(Spec<Gebm>& spec) {
+        spec.summary(
+            "The Gaussian energy-based model, whose couplings are the inverse covariance.");
+        spec.references.emplace_back(
+            "Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
+            "overfitting in energy-based modeling");
+        spec.provides<PrecisionModel, GaussianLaw, Couplings, ModelMoments, Likelihood, Parameters,
+                      LikelihoodGradient, ExactLaw, Score, SmoothEnergy, EnergyDerivatives>();
+    }
+
+    [[nodiscard]] Domain domain() const override { return Domain::real; }
+    [[nodiscard]] Usage usage() const override {
+        return {.sampler = "exact", .metric = "test_log_likelihood"};
+    }
+
+    [[nodiscard]] SharedState initial(const Objective& objective,
+                                      Context& /*context*/) const override {
+        const std::size_t n = objective.samples().width();
+        return from_precision(objective.moments().mean(), arma::eye(n, n));
+    }
+
+    [[nodiscard]] SharedState load(const Archive& archive, std::size_t width) const override {
+        archive.require_version(1);
+        try {
+            return from_precision(archive.vector("mean", width),
+                                  archive.matrix("couplings", width, width));
+        } catch (const std::domain_error& error) {
+            throw InputError(fmt::format("the saved model is damaged: {}", error.what()));
+        }
+    }
+
+    [[nodiscard]] SharedState from_modes(const arma::vec& mean, Modes modes) const override {
+        return gaussian::from_modes(mean, std::move(modes));
+    }
+    [[nodiscard]] SharedState from_precision(const arma::vec& mean,
+                                             arma::mat precision) const override {
+        return gaussian::from_precision(mean, std::move(precision));
+    }
+};
+
+} // namespace
+} // namespace ebmlab
+
+EBMLAB_PLUGIN(ebmlab::Gebm, "gebm");
