@@ -10,8 +10,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # -fPIC is spelled out because CMake would give programs -fPIE, which the header would not match.
 add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -fno-math-errno
                     $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-# In C++20, GCC 12 raises these two falsely inside std::string's own moves and concatenation.
-add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-array-bounds>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # In C++20 these fire falsely inside std::string's own moves and concatenation.
+    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow
+                        -Wno-stringop-overread)
+endif()
 if(EBMLAB_WERROR)
     add_compile_options(-Werror)
 endif()
