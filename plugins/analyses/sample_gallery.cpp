@@ -1,0 +1,104 @@
+#include "common/rbm/ensemble.hpp"
+#include "common/rbm/layers.hpp"
+
+#include <ebmlab/analysis.hpp>
+
+namespace ebmlab::rbm {
+namespace {
+
+Figure principal_planes(const Samples& train, const arma::mat& samples, Table& positions) {
+    constexpr std::size_t data_points = 1500;
+    const arma::mat components = principal_components(train, 4);
+    const auto place = [&](const arma::mat& rows) {
+        return arma::mat((rows.each_row() - mean_spins(train).t()) * components);
+    };
+    const arma::mat data = place(spaced_rows(train.rows(), data_points));
+    const arma::mat model = place(samples);
+    for (std::size_t k = 0; k < components.n_cols; ++k) {
+        positions.add_row({k + 1, arma::stddev(data.col(k)), arma::mean(model.col(k)),
+                           arma::stddev(model.col(k))});
+    }
+    Figure figure{.name = "principal_plane",
+                  .title = "Samples over the data",
+                  .caption = "Each dot is a training row or a sample from fresh chains, seen along "
+                             "the directions in which the data vary most. A good machine covers "
+                             "every cluster of the data, in the same proportions."};
+    for (std::size_t k = 0; k + 1 < components.n_cols; k += 2) {
+        const auto cloud = [k](const char* label, const arma::mat& points) {
+            return Series{
+                .label = label, .style = Style::dots, .x = points.col(k), .y = points.col(k + 1)};
+        };
+        figure.panels.push_back({.x = {.label = fmt::format("principal component {}", k + 1)},
+                                 .y = {.label = fmt::format("principal component {}", k + 2)},
+                                 .series = {cloud("data", data), cloud("samples", model)}});
+    }
+    return figure;
+}
+
+class SampleGallery final : public RunAnalysis, public EnsembleUser {
+public:
+    static void describe(Spec<SampleGallery>& spec) {
+        spec.summary("Draws a restricted Boltzmann machine's samples over the data in the "
+                     "principal planes and, for images, shows both as pictures.");
+        describe_ensemble(spec);
+        spec.param("pictures", &SampleGallery::pictures_, "The number of pictures in each panel.")
+            .at_least(1)
+            .at_most(400);
+        spec.needs<Bipartite>();
+    }
+
+    [[nodiscard]] Findings analyse(const RunView& run, Context& context) const override {
+        const Samples& train = run.fit.train();
+        if (train.width() < 2) {
+            throw Skipped("a plane needs two variables");
+        }
+        const arma::mat& samples = ensemble(run.fit, context).rows;
+        Table positions({"component", "data_spread", "sample_offset", "sample_spread"});
+        Findings findings{.figures = {principal_planes(train, samples, positions)}};
+        findings.tables.push_back({.table = std::move(positions)});
+        if (run.raw->variables().image_shape[0] > 0) {
+            add_pictures(run, samples, findings.figures);
+        }
+        return findings;
+    }
+
+private:
+    void add_pictures(const RunView& run, const arma::mat& samples,
+                      std::vector<Figure>& figures) const {
+        const auto& shape = run.raw->variables().image_shape;
+        const auto panel = [&](const char* title, arma::mat pixels) {
+            return Panel{.title = title,
+                         .images = ImageGrid{std::move(pixels), shape[0], shape[1]}};
+        };
+        const auto pictures = [&](const arma::mat& rows) {
+            return run.to_file_units(spaced_rows(rows, pictures_));
+        };
+        const Samples& train = run.fit.train();
+        figures.push_back({.name = "pictures",
+                           .title = "Pictures",
+                           .caption = "Training rows as the machine sees them, and samples from "
+                                      "chains that started from noise.",
+                           .panels = {panel("data", pictures(train.rows())),
+                                      panel("samples", pictures(samples))}});
+        if (train.width() != shape[0] * shape[1]) {
+            return;
+        }
+        const arma::mat& modes = weight_modes(run.fit).directions;
+        arma::mat components = principal_components(train, modes.n_cols);
+        // The sign of a component is arbitrary, and pictures compare best when signs agree.
+        components.each_row() %= arma::sign(arma::sum(components % modes, 0));
+        figures.push_back({.name = "modes",
+                           .title = "What the weights have learnt",
+                           .caption = "The strongest modes of the weights begin as the data's "
+                                      "principal components, and mix as training goes on.",
+                           .panels = {panel("principal components", components.t()),
+                                      panel("modes of the weights", modes.t())}});
+    }
+
+    std::size_t pictures_ = 48;
+};
+
+} // namespace
+} // namespace ebmlab::rbm
+
+EBMLAB_PLUGIN(ebmlab::rbm::SampleGallery, "sample_gallery");

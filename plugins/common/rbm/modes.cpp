@@ -1,0 +1,64 @@
+#include "common/rbm/modes.hpp"
+
+#include "common/rbm/layers.hpp"
+
+namespace ebmlab::rbm {
+
+const WeightModes& weight_modes(const Fit& fit) {
+    return fit.state->memo().get<WeightModes>("", [&] {
+        arma::mat left;
+        arma::mat right;
+        WeightModes modes;
+        if (!arma::svd_econ(left, modes.values, right,
+                            fit.state->as<Bipartite>().bipartite_energy().weights)) {
+            throw std::runtime_error("the singular value decomposition of the weights failed");
+        }
+        modes.directions = left.head_cols(std::min<std::size_t>(most_modes, left.n_cols));
+        modes.directions.each_col([](arma::vec& direction) {
+            direction *= direction.max() >= -direction.min() ? 1.0 : -1.0;
+        });
+        return modes;
+    });
+}
+
+const Centre& centre_of(const Fit& fit) {
+    return fit.state->memo().get<Centre>("", [&] {
+        constexpr std::size_t enough_rows = 1000;
+        const BipartiteEnergy& energy = fit.state->as<Bipartite>().bipartite_energy();
+        const Samples& train = fit.train();
+        // The mean of a Gaussian unit is linear in the row.
+        const arma::mat rows = energy.hidden_units == HiddenUnits::gaussian
+                                   ? arma::mat(mean_spins(train).t())
+                                   : spaced_rows(train.rows(), enough_rows);
+        const arma::mat hidden = Layer::hidden(energy).means(hidden_fields(energy, rows));
+        return Centre{.visible = Layer::visible(energy).from_spins(mean_spins(train)),
+                      .hidden = arma::mean(hidden, 0).t()};
+    });
+}
+
+const arma::vec& scaled_singular_values(const Fit& fit) {
+    return fit.state->memo().get<arma::vec>("rbm.scaled_singular_values", [&] {
+        const BipartiteEnergy& energy = fit.state->as<Bipartite>().bipartite_energy();
+        const Centre& centre = centre_of(fit);
+        const arma::vec visible = arma::sqrt(Layer::visible(energy).variances(centre.visible));
+        const arma::vec hidden = arma::sqrt(Layer::hidden(energy).variances(centre.hidden));
+        return arma::vec(arma::svd(arma::mat(energy.weights % (visible * hidden.t()))));
+    });
+}
+
+arma::mat principal_components(const Samples& samples, std::size_t count) {
+    const arma::mat& vectors = samples.moments()->spectrum().basis->vectors();
+    return arma::fliplr(vectors.tail_cols(std::min<std::size_t>(count, vectors.n_cols)));
+}
+
+arma::mat component_overlaps(const Fit& fit) {
+    const arma::mat components = principal_components(fit.train(), fit.train().width());
+    return arma::abs(weight_modes(fit).directions.t() * components);
+}
+
+Measurement ModeMetric::leading(const arma::vec& values, const arma::vec& errors) const {
+    const std::size_t count = std::min<std::size_t>(modes_, values.n_elem);
+    return Measurement::vector(values.head(count), errors.empty() ? errors : errors.head(count));
+}
+
+} // namespace ebmlab::rbm

@@ -1,0 +1,22 @@
+#include "common/rbm/modes.hpp"
+
+namespace ebmlab::rbm {
+namespace {
+
+class ComponentOverlap final : public ModeMetric {
+public:
+    static void describe(Spec<ComponentOverlap>& spec) {
+        spec.summary("For each mode of the weights, the absolute cosine with the nearest principal "
+                     "component of the training rows.");
+        describe_modes(spec);
+    }
+
+    [[nodiscard]] Measurement measure(const Fit& fit, Context& /*context*/) const override {
+        return leading(arma::max(component_overlaps(fit), 1));
+    }
+};
+
+} // namespace
+} // namespace ebmlab::rbm
+
+EBMLAB_PLUGIN(ebmlab::rbm::ComponentOverlap, "component_overlap");

@@ -1,0 +1,23 @@
+#include "common/rbm/modes.hpp"
+
+namespace ebmlab::rbm {
+namespace {
+
+class NearestComponent final : public ModeMetric {
+public:
+    static void describe(Spec<NearestComponent>& spec) {
+        spec.summary("For each mode of the weights, the rank of the nearest principal component of "
+                     "the training rows.");
+        describe_modes(spec);
+    }
+
+    [[nodiscard]] Measurement measure(const Fit& fit, Context& /*context*/) const override {
+        const arma::uvec nearest = arma::index_max(component_overlaps(fit), 1);
+        return leading(arma::conv_to<arma::vec>::from(nearest) + 1.0);
+    }
+};
+
+} // namespace
+} // namespace ebmlab::rbm
+
+EBMLAB_PLUGIN(ebmlab::rbm::NearestComponent, "nearest_component");

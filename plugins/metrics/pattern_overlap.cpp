@@ -1,0 +1,26 @@
+#include "common/rbm/modes.hpp"
+#include "common/rbm/pattern_law.hpp"
+
+namespace ebmlab::rbm {
+namespace {
+
+class PatternOverlap final : public Metric {
+public:
+    static void describe(Spec<PatternOverlap>& spec) {
+        spec.summary(
+            "The absolute cosine of the first mode of the weights with the planted pattern; for "
+            "two patterns, of the first with their sum and of the second with their difference.");
+        spec.needs<Bipartite>().needs<PatternLaw>().sees_truth();
+    }
+
+    [[nodiscard]] Measurement measure(const Fit& fit, Context& /*context*/) const override {
+        const arma::mat cosines =
+            weight_modes(fit).directions.t() * block_directions(planted_blocks(*fit.truth));
+        return Measurement::vector(arma::abs(cosines.diag()));
+    }
+};
+
+} // namespace
+} // namespace ebmlab::rbm
+
+EBMLAB_PLUGIN(ebmlab::rbm::PatternOverlap, "pattern_overlap");

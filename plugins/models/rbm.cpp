@@ -1,0 +1,294 @@
+#include "common/rbm/enumeration.hpp"
+#include "common/rbm/layers.hpp"
+#include "common/rbm/partition.hpp"
+#include "common/sampling/annealing.hpp"
+
+#include <ebmlab/model.hpp>
+
+namespace ebmlab::rbm {
+namespace {
+
+/// What all checkpoints of one training share.
+struct Settings {
+    bool biases = true;
+    bool centered = true;
+    /// Its base has the means of the training rows.
+    sampling::AnnealingOptions annealing;
+};
+
+class Machine final : public State,
+                      public Bipartite,
+                      public Parameters,
+                      public LikelihoodGradient,
+                      public Likelihood,
+                      public ExactLaw,
+                      public Partition {
+public:
+    Machine(BipartiteEnergy energy, std::shared_ptr<const Settings> settings)
+        : energy_(std::move(energy)), settings_(std::move(settings)) {}
+
+    [[nodiscard]] const BipartiteEnergy& bipartite_energy() const override { return energy_; }
+
+    void save(Archive& archive) const override {
+        archive.put_version(1);
+        archive.put_matrix("weights", energy_.weights);
+        archive.put_vector("visible_bias", energy_.visible_bias);
+        archive.put_vector("hidden_bias", energy_.hidden_bias);
+        archive.put_vector("data_means", settings_->annealing.base_means);
+    }
+
+    [[nodiscard]] Layout layout() const override { return {.rows = width(), .columns = hidden()}; }
+
+    [[nodiscard]] arma::vec parameters() const override {
+        return pack(energy_.weights, energy_.visible_bias, energy_.hidden_bias);
+    }
+
+    [[nodiscard]] SharedState with_parameters(const arma::vec& values) const override {
+        if (values.n_elem != parameter_count()) {
+            throw std::domain_error("the number of parameters does not fit the machine");
+        }
+        // Far beyond any useful machine, and far below the overflow of the float32 samplers.
+        constexpr double limit = 1e6;
+        if (!std::ranges::all_of(values, [](double x) { return std::abs(x) < limit; })) {
+            throw std::domain_error("a weight or a bias has grown beyond a million");
+        }
+        const bool biases = settings_->biases;
+        return std::make_shared<Machine>(
+            BipartiteEnergy{.weights = arma::mat(values.memptr(), width(), hidden()),
+                            .visible_bias = biases ? visible_part(values) : energy_.visible_bias,
+                            .hidden_bias = biases ? hidden_part(values) : energy_.hidden_bias,
+                            .visible_units = energy_.visible_units,
+                            .hidden_units = energy_.hidden_units,
+                            .hidden_variance = energy_.hidden_variance},
+            settings_);
+    }
+
+    [[nodiscard]] arma::vec statistics(const arma::mat& rows, Context& context) const override {
+        return pack(sampling::bipartite_statistics(energy_, rows, context));
+    }
+
+    [[nodiscard]] arma::vec data_statistics(const Objective& objective,
+                                            Context& context) const override {
+        const Samples& data = objective.samples();
+        if (energy_.hidden_units == HiddenUnits::gaussian &&
+            (!data.has_rows() || data.count() > static_cast<double>(width()))) {
+            return statistics_from_moments(data);
+        }
+        return statistics(data.rows(), context);
+    }
+
+    [[nodiscard]] bool has_fixed_statistics() const override { return false; }
+
+    /// The gradient of the same machine written in v - <v> and h - <h>, with the data's means.
+    [[nodiscard]] arma::vec ascent(const arma::vec& data, const arma::vec& model) const override {
+        arma::vec step = data - model;
+        if (!settings_->biases || !settings_->centered) {
+            return step;
+        }
+        const arma::vec visible_mean = visible_part(data);
+        const arma::vec hidden_mean = hidden_part(data);
+        const arma::vec visible_gap = visible_part(step);
+        const arma::vec hidden_gap = hidden_part(step);
+        arma::vec visible_step = visible_gap;
+        for (std::size_t unit = 0; unit < hidden(); ++unit) {
+            arma::vec column(step.memptr() + (unit * width()), width(), false, true);
+            column -= (hidden_gap[unit] * visible_mean) + (hidden_mean[unit] * visible_gap);
+            visible_step -= hidden_mean[unit] * column;
+            step[step.n_elem - hidden() + unit] -= arma::dot(column, visible_mean);
+        }
+        step.subvec(energy_.weights.n_elem, arma::size(visible_step)) = visible_step;
+        return step;
+    }
+
+    [[nodiscard]] arma::vec exact_statistics(Context& context) const override {
+        return pack(Enumeration(energy_, context).statistics(context));
+    }
+
+    [[nodiscard]] arma::mat exact_draw(std::size_t count, Random& random,
+                                       Context& context) const override {
+        return Enumeration(energy_, context).draw(count, random);
+    }
+
+    [[nodiscard]] Estimate log_z(Context& context) const override {
+        return log_z_.get([&] {
+            return Enumeration::is_quick(energy_)
+                       ? Estimate{.value = Enumeration(energy_, context).log_z()}
+                       : annealed_log_z(context);
+        });
+    }
+
+    [[nodiscard]] Estimate log_likelihood(const Samples& samples, Context& context) const override {
+        const double log_weight = mean_log_weight(energy_, samples.rows(), context);
+        const Estimate normalisation = log_z(context);
+        return {.value = log_weight - normalisation.value, .error = normalisation.error};
+    }
+
+private:
+    [[nodiscard]] std::size_t width() const { return energy_.weights.n_rows; }
+    [[nodiscard]] std::size_t hidden() const { return energy_.weights.n_cols; }
+    [[nodiscard]] std::size_t parameter_count() const {
+        return energy_.weights.n_elem + (settings_->biases ? width() + hidden() : 0);
+    }
+
+    [[nodiscard]] arma::vec visible_part(const arma::vec& values) const {
+        return {values.memptr() + energy_.weights.n_elem, width()};
+    }
+    [[nodiscard]] arma::vec hidden_part(const arma::vec& values) const {
+        return values.tail(hidden());
+    }
+
+    [[nodiscard]] arma::vec pack(const arma::mat& matrix, const arma::vec& visible,
+                                 const arma::vec& hidden) const {
+        arma::vec values(parameter_count(), arma::fill::none);
+        double* rest = std::copy(matrix.begin(), matrix.end(), values.begin());
+        if (settings_->biases) {
+            std::ranges::copy(hidden, std::ranges::copy(visible, rest).out);
+        }
+        return values;
+    }
+    [[nodiscard]] arma::vec pack(const sampling::BipartiteStatistics& means) const {
+        return pack(means.products, means.visible, means.hidden);
+    }
+
+    /// The mean of a Gaussian hidden unit is linear in the spins, so two moments are enough.
+    [[nodiscard]] arma::vec statistics_from_moments(const Samples& data) const {
+        const Layer layer = Layer::visible(energy_);
+        const arma::vec& mean = mean_spins(data);
+        const arma::mat& pairs = *data.moments()->scatter_about(arma::vec(width()));
+        const arma::mat slope = energy_.hidden_variance * layer.scale() * energy_.weights;
+        const arma::rowvec intercept =
+            energy_.hidden_variance * hidden_fields(energy_, arma::mat(1, width()));
+        const arma::rowvec hidden_mean = intercept + (mean.t() * slope);
+        arma::mat products = layer.scale() * ((mean * intercept) + (pairs * slope));
+        products.each_row() += layer.offset() * hidden_mean;
+        return pack(products, layer.from_spins(mean), hidden_mean.t());
+    }
+
+    [[nodiscard]] Estimate annealed_log_z(Context& context) const {
+        constexpr double fewest_effective_chains = 10.0;
+        const sampling::Annealed annealed = sampling::anneal_log_z(
+            energy_, settings_->annealing, context.random("annealing"), context);
+        if (annealed.effective_chains < fewest_effective_chains) {
+            context.warn("A few annealing chains carry nearly all the weight, so the likelihood "
+                         "may be too high by more than its error; raise the model's "
+                         "`annealing_steps`.");
+        }
+        return annealed.log_z;
+    }
+
+    BipartiteEnergy energy_;
+    std::shared_ptr<const Settings> settings_;
+    Lazy<Estimate> log_z_;
+};
+
+class Rbm final : public Model {
+public:
+    static void describe(Spec<Rbm>& spec) {
+        spec.summary("A restricted Boltzmann machine: two-valued variables that interact through "
+                     "a layer of hidden units.");
+        spec.cite("Melchior, Fischer and Wiskott (2016), How to Center Deep Boltzmann Machines");
+        spec.param("hidden", &Rbm::hidden_, "The number of hidden units.").at_least(1);
+        spec.choice("hidden_units", &Rbm::hidden_units_, {"binary", "gaussian"},
+                    "Whether a hidden unit is 0/1 or Gaussian.");
+        spec.choice("visible_units", &Rbm::visible_units_, {"binary", "spin"},
+                    "Whether the weights see the data as 0/1 or as -1/+1.");
+        spec.param("hidden_variance", &Rbm::hidden_variance_,
+                   "The variance of a Gaussian hidden unit; 1/N unless given.")
+            .above(0.0);
+        spec.param("biases", &Rbm::biases_,
+                   "Learn biases, the visible ones from the data's log-odds; otherwise all are 0.");
+        spec.param("centered", &Rbm::centered_,
+                   "Follow the centred gradient, which keeps the data's mean out of the weights. "
+                   "It needs biases.");
+        spec.param("init", &Rbm::init_, "The standard deviation of the initial weights.")
+            .above(0.0)
+            .at_most(100.0);
+        spec.param("annealing_steps", &Rbm::annealing_steps_,
+                   "Sweeps of the annealed importance sampling that estimates the likelihood of a "
+                   "machine too large to enumerate.")
+            .at_least(1);
+        spec.param("annealing_chains", &Rbm::annealing_chains_,
+                   "Independent annealing runs, whose spread gives the likelihood's error.")
+            .at_least(2);
+        spec.provides<Bipartite, Parameters, LikelihoodGradient, Likelihood, ExactLaw, Partition>()
+            .ignores(Part::moments);
+    }
+
+    void validate() const override {
+        if (hidden_variance_ && hidden_units_ != HiddenUnits::gaussian) {
+            throw InputError("`hidden_variance` is for Gaussian hidden units; remove it, or set "
+                             "`hidden_units: gaussian`");
+        }
+    }
+
+    [[nodiscard]] Domain domain() const override { return Domain::binary; }
+
+    [[nodiscard]] SharedState initial(const Objective& objective, Context& context) const override {
+        const Samples& data = objective.samples();
+        // The weights, their gradient, two sets of statistics and the samplers' tables.
+        constexpr double bytes_per_weight = 12.0 * sizeof(double);
+        context.require_memory(bytes_per_weight * static_cast<double>(data.width()) *
+                                   static_cast<double>(hidden_),
+                               fmt::format("a machine with {} hidden units", hidden_));
+        BipartiteEnergy energy =
+            unbiased(init_ * context.random("weights").normals(data.width(), hidden_));
+        arma::vec means = smoothed_mean_spins(data);
+        if (biases_) {
+            energy.visible_bias = Layer::visible(energy).fields_for(means);
+        }
+        return machine(std::move(energy), std::move(means));
+    }
+
+    [[nodiscard]] SharedState load(const Archive& archive, std::size_t width) const override {
+        archive.require_version(1);
+        BipartiteEnergy energy = unbiased(archive.matrix("weights", width, hidden_));
+        energy.visible_bias = archive.vector("visible_bias", width);
+        energy.hidden_bias = archive.vector("hidden_bias", hidden_);
+        const arma::vec& means = archive.vector("data_means", width);
+        if (arma::abs(means).max() >= 1.0) {
+            throw InputError(
+                "the saved machine is damaged: `data_means` must lie between -1 and 1");
+        }
+        return machine(std::move(energy), means);
+    }
+
+    [[nodiscard]] Usage usage() const override {
+        return {.sampler = "gibbs", .metric = "test_log_likelihood"};
+    }
+
+private:
+    [[nodiscard]] BipartiteEnergy unbiased(const arma::mat& weights) const {
+        return {.weights = weights,
+                .visible_bias = arma::vec(weights.n_rows),
+                .hidden_bias = arma::vec(weights.n_cols),
+                .visible_units = visible_units_,
+                .hidden_units = hidden_units_,
+                .hidden_variance =
+                    hidden_variance_.value_or(1.0 / static_cast<double>(weights.n_rows))};
+    }
+
+    [[nodiscard]] SharedState machine(BipartiteEnergy energy, arma::vec data_means) const {
+        return std::make_shared<Machine>(
+            std::move(energy), std::make_shared<const Settings>(
+                                   Settings{.biases = biases_,
+                                            .centered = centered_,
+                                            .annealing = {.chains = annealing_chains_,
+                                                          .steps = annealing_steps_,
+                                                          .base_means = std::move(data_means)}}));
+    }
+
+    std::size_t hidden_ = 100;
+    HiddenUnits hidden_units_ = HiddenUnits::binary;
+    VisibleUnits visible_units_ = VisibleUnits::binary;
+    std::optional<double> hidden_variance_;
+    bool biases_ = true;
+    bool centered_ = true;
+    double init_ = 0.001;
+    std::size_t annealing_steps_ = 2000;
+    std::size_t annealing_chains_ = 128;
+};
+
+} // namespace
+} // namespace ebmlab::rbm
+
+EBMLAB_PLUGIN(ebmlab::rbm::Rbm, "rbm");
