@@ -1,0 +1,145 @@
+#include "common/input/document.hpp"
+
+#include <cstdio>
+#include <cstring>
+#include <fmt/format.h>
+#include <xxhash.h>
+#define ZLIB_CONST
+#include <zlib.h>
+
+namespace ebmlab::input {
+namespace {
+
+constexpr std::string_view gzip_signature = "\x1f\x8b";
+constexpr std::size_t block_size = std::size_t{1} << 18U;
+
+/// Makes room for `more` bytes, unless the memory cannot take them.
+void grow(std::string& bytes, std::size_t more, const std::string& name, const Context* context) {
+    if (bytes.size() + more > bytes.capacity()) {
+        const std::size_t capacity = std::max(bytes.size() + more, 2 * bytes.capacity());
+        if (context != nullptr) {
+            context->require_memory(static_cast<double>(capacity + bytes.size()), name);
+        }
+        bytes.reserve(capacity);
+    }
+}
+
+std::string read_all(const std::filesystem::path& path, const std::string& name,
+                     const Context* context) {
+    const auto refuse = [&] {
+        return InputError(fmt::format("{}: cannot read it: {}; check the path", name,
+                                      std::generic_category().message(errno)));
+    };
+    const bool piped = path == "-";
+    const std::unique_ptr<FILE, int (*)(FILE*)> opened(
+        piped ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
+    FILE* stream = piped ? stdin : opened.get();
+    if (stream == nullptr) {
+        throw refuse();
+    }
+    std::string bytes;
+    std::error_code unknown;
+    if (const auto size = std::filesystem::file_size(path, unknown); !piped && !unknown) {
+        grow(bytes, size, name, context);
+    }
+    std::string block(block_size, '\0');
+    while (std::feof(stream) == 0) {
+        const std::size_t count = std::fread(block.data(), 1, block.size(), stream);
+        if (std::ferror(stream) != 0) {
+            throw refuse();
+        }
+        grow(bytes, count, name, context);
+        bytes.append(block, 0, count);
+    }
+    return bytes;
+}
+
+/// Takes several members in a row too, as bgzip and `cat a.gz b.gz` write them.
+std::string gunzip(std::string_view packed, const std::string& name, const Context* context) {
+    z_stream stream{};
+    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK) {
+        throw std::bad_alloc();
+    }
+    const std::unique_ptr<z_stream, int (*)(z_stream*)> closer(&stream, inflateEnd);
+    std::string bytes;
+    std::string block(block_size, '\0');
+    for (;;) {
+        const auto offered = static_cast<uInt>(std::min(packed.size(), block_size));
+        stream.next_in = reinterpret_cast<const Bytef*>(packed.data());
+        stream.avail_in = offered;
+        stream.next_out = reinterpret_cast<Bytef*>(block.data());
+        stream.avail_out = static_cast<uInt>(block.size());
+        const int status = inflate(&stream, Z_NO_FLUSH);
+        if (status != Z_OK && status != Z_STREAM_END) {
+            throw InputError(
+                fmt::format("{}: the gzip data are {}; copy or download the file again", name,
+                            status == Z_BUF_ERROR ? "cut off" : "damaged"));
+        }
+        packed.remove_prefix(offered - stream.avail_in);
+        const std::size_t count = block.size() - stream.avail_out;
+        grow(bytes, count, name, context);
+        bytes.append(block, 0, count);
+        if (status == Z_STREAM_END) {
+            if (packed.find_first_not_of('\0') == std::string_view::npos) {
+                return bytes;
+            }
+            inflateReset(&stream);
+        }
+    }
+}
+
+/// What to do with a format that people bring and no bundled reader takes.
+std::string_view remedy_for(std::string_view bytes) {
+    constexpr std::string_view unpack = "it is compressed, but not by gzip; unpack it first";
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 9> formats{{
+        {"PK\x03\x04", "it is a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+        {"\xd0\xcf\x11\xe0", "it is an Excel workbook; save the sheet as CSV"},
+        {"PAR1\x15", "it is a Parquet file; save the table as CSV or .npy"},
+        {"BZh91AY", unpack},
+        {"\xfd\x37zXZ", unpack},
+        {"\x28\xb5\x2f\xfd", unpack},
+        {"RDX", "it is an R workspace; save the table with write.csv"},
+        {"%PDF", "it is a PDF document; save the table as CSV"},
+        {"\x80\x04\x95", "it is a Python pickle; save the table as CSV or .npy"},
+    }};
+    for (const auto& [signature, remedy] : formats) {
+        if (bytes.starts_with(signature)) {
+            return remedy;
+        }
+    }
+    return "its format is unknown; save the table as CSV (`ebmlab plugins reader` lists the "
+           "formats)";
+}
+
+} // namespace
+
+Document load_document(const std::filesystem::path& path, const Context* context) {
+    Document document;
+    document.name = path == "-" ? "standard input" : path.string();
+    document.bytes = read_all(path, document.name, context);
+    document.record = {.path = path.string(),
+                       .checksum = fmt::format("xxh3:{:016x}", XXH3_64bits(document.bytes.data(),
+                                                                           document.bytes.size()))};
+    if (document.bytes.starts_with(gzip_signature)) {
+        document.bytes = gunzip(document.bytes, document.name, context);
+    }
+    return document;
+}
+
+Grid read_grid(const Document& document, const ReadOptions& options, Context& context) {
+    std::shared_ptr<const Reader> best;
+    Reader::Match best_match = Reader::Match::no;
+    for (const auto& plugin : context.plugins(Kind::reader)) {
+        const auto reader = std::static_pointer_cast<const Reader>(plugin);
+        if (const Reader::Match match = reader->recognise(document.bytes); match > best_match) {
+            best = reader;
+            best_match = match;
+        }
+    }
+    if (!best) {
+        throw InputError(fmt::format("{}: {}", document.name, remedy_for(document.bytes)));
+    }
+    return best->read(document.name, document.bytes, options, context);
+}
+
+} // namespace ebmlab::input

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <ebmlab/reader.hpp>
+#include <ebmlab/source.hpp>
+
+#include <filesystem>
+
+namespace ebmlab::input {
+
+/// A file in memory, decompressed if it was gzipped.
+struct Document {
+    /// What messages call it.
+    std::string name;
+    std::string bytes;
+    InputFile record;
+};
+
+/// The path `-` is standard input. Without a context, sizes are not checked against the memory.
+Document load_document(const std::filesystem::path& path, const Context* context);
+
+/// Reads the document with the reader that recognises it.
+Grid read_grid(const Document& document, const ReadOptions& options, Context& context);
+
+} // namespace ebmlab::input
