@@ -1,0 +1,66 @@
+#include "common/sampling/annealing.hpp"
+
+#include "common/sampling/sweeper.hpp"
+
+namespace ebmlab::sampling {
+namespace {
+
+double independent_log_z(const arma::vec& log_odds) {
+    double total = 0.0;
+    for (const double odds : log_odds) {
+        total += std::max(odds, 0.0) + std::log1p(std::exp(-std::abs(odds)));
+    }
+    return total;
+}
+
+/// The mean of each chain's U over sweeps at beta = 0, 1/steps, and so on below 1.
+/// The first sweep draws exactly from the base, whatever the start.
+arma::vec log_weights(const Sweeper& sweeper, const arma::vec& base,
+                      const AnnealingOptions& options, const Random& random, Context& context) {
+    constexpr std::size_t steps_between_checks = 64;
+    const std::vector<Line> offsets = to_lines(base);
+    const auto steps = static_cast<double>(options.steps);
+    Tiles tiles(options.chains, base.n_elem, random);
+    arma::vec sums(tiles.size() * tile_size);
+    for (std::size_t first = 0; first < options.steps; first += steps_between_checks) {
+        const std::size_t end = std::min(options.steps, first + steps_between_checks);
+        for_each_index(tiles.size(), &context, [&](std::size_t t) {
+            Tile& tile = tiles[t];
+            for (std::size_t step = first; step < end; ++step) {
+                for (Line& betas : tile.betas) {
+                    std::ranges::fill(betas.at,
+                                      static_cast<float>(static_cast<double>(step) / steps));
+                }
+                sweeper.sweep(tile, offsets.data(), 1, true);
+                for (std::size_t c = 0; c < tile.chains(); ++c) {
+                    sums[t * tile_size + c] += tile.energies[c];
+                }
+            }
+        });
+        context.check_cancelled();
+    }
+    return sums.head(options.chains) / steps;
+}
+
+} // namespace
+
+Annealed anneal_log_z(EnergyRef energy, const AnnealingOptions& options, Random random,
+                      Context& context) {
+    if (options.chains < 2 || options.steps == 0) {
+        throw std::invalid_argument("annealing needs at least two chains and one step");
+    }
+    const arma::vec base = base_log_odds(energy, options.base_means);
+    const auto sweeper = make_sweeper(energy, base, &context);
+    const arma::vec logs = log_weights(*sweeper, base, options, random, context);
+
+    const double largest = logs.max();
+    const arma::vec weights = arma::exp(logs - largest);
+    const auto count = static_cast<double>(options.chains);
+    const double mean = arma::mean(weights);
+    const double log_z =
+        sweeper->log_constant() + independent_log_z(base) + largest + std::log(mean);
+    return {.log_z = {log_z, arma::stddev(weights) / (mean * std::sqrt(count))},
+            .effective_chains = count * count * mean * mean / arma::dot(weights, weights)};
+}
+
+} // namespace ebmlab::sampling

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "common/sampling/energy.hpp"
+
+#include <ebmlab/capabilities/likelihood.hpp>
+
+namespace ebmlab::sampling {
+
+struct AnnealingOptions {
+    std::size_t chains = 256;
+    /// Intermediate laws, with one sweep each.
+    std::size_t steps = 1000;
+    /// The means of the base's independent units on the -1/+1 scale, usually the data's.
+    /// When empty, the base has the energy's own fields or visible biases.
+    arma::vec base_means = {};
+};
+
+struct Annealed {
+    /// Z sums the weight that the energy's comment gives over all states of all units.
+    Estimate log_z;
+    /// (sum of weights)^2 / sum of their squares. Below about 10, distrust the standard error.
+    double effective_chains = 0.0;
+};
+
+/// Annealed importance sampling (Neal 2001) from independent units to the energy.
+Annealed anneal_log_z(EnergyRef energy, const AnnealingOptions& options, Random random,
+                      Context& context);
+
+} // namespace ebmlab::sampling

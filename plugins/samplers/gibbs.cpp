@@ -1,0 +1,90 @@
+#include "common/sampling/equilibrium.hpp"
+
+#include <ebmlab/capabilities/likelihood.hpp>
+#include <ebmlab/sampler.hpp>
+
+namespace {
+
+using namespace ebmlab;
+
+enum class Start : std::uint8_t { persistent, data, random };
+
+class Training final : public Chains {
+public:
+    Training(sampling::GibbsChains chains, std::size_t sweeps, Start start)
+        : chains_(std::move(chains)), sweeps_(sweeps), start_(start) {}
+
+    arma::vec expectation(const State& state, const arma::mat& batch, Context& context) override {
+        chains_.set_energy(state, &context);
+        if (start_ == Start::data) {
+            chains_.start_among(batch);
+        } else if (start_ == Start::random) {
+            chains_.start_random();
+        }
+        chains_.sweep(sweeps_, context);
+        return state.as<LikelihoodGradient>().statistics(chains_.rows(&context), context);
+    }
+    void save(Archive& archive) const override { chains_.save(archive); }
+    void restore(const Archive& archive) override { chains_.restore(archive); }
+
+private:
+    sampling::GibbsChains chains_;
+    std::size_t sweeps_;
+    Start start_;
+};
+
+class Gibbs final : public Sampler {
+public:
+    static void describe(Spec<Gibbs>& spec) {
+        spec.summary("Heat-bath chains for binary models, with or without hidden units.");
+        spec.references.emplace_back(
+            "Tieleman, Training restricted Boltzmann machines using approximations to the "
+            "likelihood gradient, ICML 2008");
+        spec.provides<TrainingSampler>().needs<Pairwise, Bipartite>();
+        spec.param("chains", &Gibbs::chains_, "Chains that a training update averages over.")
+            .at_least(1)
+            .at_most(1e7);
+        spec.param("sweeps", &Gibbs::sweeps_, "Sweeps over all units in each training update.")
+            .at_least(1);
+        spec.choice("start", &Gibbs::start_, {"persistent", "data", "random"},
+                    "Where the chains start each update: where they stopped (at first, at training "
+                    "rows), at rows of the batch (contrastive divergence), or at fair coins.");
+        spec.param("max_sweeps", &Gibbs::max_sweeps_,
+                   "When drawing samples, how long to wait for equilibrium before warning.")
+            .at_least(8);
+    }
+
+    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
+                                 Context& context) const override {
+        const sampling::DrawOptions options{
+            .chains = std::max(chains_, sampling::DrawOptions{}.chains), .max_sweeps = max_sweeps_};
+        sampling::Draw draw = sampling::draw_equilibrated(state, count, random, context, options);
+        if (!draw.equilibration.agreed) {
+            context.warn(draw.equilibration.warning);
+        }
+        return std::move(draw.rows);
+    }
+
+    [[nodiscard]] std::unique_ptr<Chains> start(const State& state, const Samples& data,
+                                                Context& context) const override {
+        if (start_ == Start::data && !data.has_rows()) {
+            throw Skipped("`start: data` needs rows, and only moments are known");
+        }
+        sampling::require_room(chains_, 1, data.width(), context);
+        sampling::GibbsChains chains(state, chains_, context.random("gibbs"));
+        if (data.has_rows()) {
+            chains.start_among(data.rows());
+        }
+        return std::make_unique<Training>(std::move(chains), sweeps_, start_);
+    }
+
+private:
+    std::size_t chains_ = 1024;
+    std::size_t sweeps_ = 1;
+    Start start_ = Start::persistent;
+    std::size_t max_sweeps_ = sampling::DrawOptions{}.max_sweeps;
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(Gibbs, "gibbs");

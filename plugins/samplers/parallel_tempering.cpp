@@ -1,0 +1,96 @@
+#include "common/sampling/equilibrium.hpp"
+#include "common/sampling/tempering.hpp"
+
+#include <ebmlab/capabilities/likelihood.hpp>
+#include <ebmlab/sampler.hpp>
+
+namespace {
+
+using namespace ebmlab;
+
+class Training final : public Chains {
+public:
+    Training(sampling::TemperedChains chains, std::size_t sweeps)
+        : chains_(std::move(chains)), sweeps_(sweeps) {}
+
+    arma::vec expectation(const State& state, const arma::mat& /*batch*/,
+                          Context& context) override {
+        chains_.set_energy(state, &context);
+        chains_.sweep(sweeps_, context);
+        if (std::string warning = chains_.swap_warning(); !warning.empty() && !warned_) {
+            context.warn(std::move(warning));
+            warned_ = true;
+        }
+        return state.as<LikelihoodGradient>().statistics(chains_.rows(&context), context);
+    }
+    void save(Archive& archive) const override { chains_.save(archive); }
+    void restore(const Archive& archive) override { chains_.restore(archive); }
+
+private:
+    sampling::TemperedChains chains_;
+    std::size_t sweeps_;
+    bool warned_ = false;
+};
+
+class ParallelTempering final : public Sampler {
+public:
+    static void describe(Spec<ParallelTempering>& spec) {
+        using Self = ParallelTempering;
+        spec.summary("Heat-bath chains that swap with hotter replicas, for binary models whose "
+                     "modes Gibbs sampling cannot cross.");
+        spec.references.emplace_back(
+            "Hukushima and Nemoto, Exchange Monte Carlo method and application to spin glass "
+            "simulations, J. Phys. Soc. Jpn. 65, 1604 (1996)");
+        spec.provides<TrainingSampler>().needs<Pairwise, Bipartite>();
+        spec.param("chains", &Self::chains_, "Chains at each temperature.")
+            .at_least(1)
+            .at_most(1e7);
+        spec.param("sweeps", &Self::sweeps_,
+                   "Sweeps in each training update, each followed by a round of swaps.")
+            .at_least(1);
+        spec.param("temperatures", &Self::temperatures_,
+                   "Replicas of each chain, from the model down to independent units.")
+            .at_least(2)
+            .at_most(1e4);
+        spec.param("max_sweeps", &Self::max_sweeps_,
+                   "When drawing samples, how long to wait for equilibrium before warning.")
+            .at_least(8);
+    }
+
+    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
+                                 Context& context) const override {
+        const sampling::EnergyRef energy(state);
+        const std::size_t wanted = std::max(chains_, sampling::enough_chains_to_check);
+        sampling::require_room(wanted, temperatures_, energy.width(), context);
+        sampling::TemperedChains chains(energy, wanted, temperatures_, random);
+        sampling::Draw draw = sampling::draw_equilibrated(chains, count, max_sweeps_, context);
+        for (const std::string& warning : {draw.equilibration.warning, chains.swap_warning()}) {
+            if (!warning.empty()) {
+                context.warn(warning);
+            }
+        }
+        return std::move(draw.rows);
+    }
+
+    [[nodiscard]] std::unique_ptr<Chains> start(const State& state, const Samples& data,
+                                                Context& context) const override {
+        sampling::require_room(chains_, temperatures_, data.width(), context);
+        sampling::TemperedChains chains(state, chains_, temperatures_,
+                                        context.random("parallel_tempering"),
+                                        data.moments()->mean());
+        if (data.has_rows()) {
+            chains.start_among(data.rows());
+        }
+        return std::make_unique<Training>(std::move(chains), sweeps_);
+    }
+
+private:
+    std::size_t chains_ = 256;
+    std::size_t sweeps_ = 1;
+    std::size_t temperatures_ = 16;
+    std::size_t max_sweeps_ = sampling::DrawOptions{}.max_sweeps;
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(ParallelTempering, "parallel_tempering");

@@ -1,0 +1,8 @@
+add_library(ebmlab_test_laws STATIC plugins/samplers/laws.cpp)
+target_link_libraries(ebmlab_test_laws PUBLIC ebmlab_harness ebmlab_sampling)
+ebmlab_use_precompiled_header(ebmlab_test_laws)
+
+ebmlab_test(plugins/samplers/chains ebmlab_test_laws)
+ebmlab_test(plugins/samplers/state_counts ebmlab_test_laws)
+ebmlab_test(plugins/sources/ising_sources ebmlab_test_laws)
+ebmlab_benchmark(sampling ebmlab_test_laws)
