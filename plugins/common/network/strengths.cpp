@@ -1,0 +1,62 @@
+#include "common/network/strengths.hpp"
+
+#include <ebmlab/capabilities/couplings.hpp>
+
+namespace ebmlab::network {
+
+Measure measure_of(const Fit& fit) {
+    if (fit.model->domain() == Domain::binary) {
+        return {.column = "coupling",
+                .label = "coupling J",
+                .explanation =
+                    "A coupling J is the direct link between two variables, coded −1 and +1, when "
+                    "all the others are held fixed. If it is positive they tend to agree, and if "
+                    "it is negative to differ. Their odds ratio, given the others, is exp(4J)."};
+    }
+    return {.column = "partial_correlation",
+            .label = "partial correlation",
+            .explanation = fmt::format(
+                "A partial correlation, between −1 and 1, is what is left of the correlation of "
+                "two variables when all the others are held fixed. If it is positive they rise "
+                "together, if it is negative one falls as the other rises, and near 0 they have no "
+                "direct link.{}",
+                fit.train().units().transformed
+                    ? " It refers to the transformed values, not to those in the file."
+                    : "")};
+}
+
+arma::mat strengths_of(const Fit& fit) {
+    arma::mat strengths = fit.state->as<Couplings>().couplings();
+    if (fit.model->domain() == Domain::real) {
+        const arma::vec roots = arma::sqrt(strengths.diag());
+        if (!roots.is_finite() || roots.min() <= 0.0) {
+            throw Skipped("partial correlations need a precision with a positive diagonal");
+        }
+        // Subtracting from zero keeps an absent edge at +0.
+        strengths = 0.0 - strengths / (roots * roots.t());
+    }
+    strengths.diag().zeros();
+    return strengths;
+}
+
+std::vector<Edge> strongest_edges(const arma::mat& strengths, std::size_t limit) {
+    std::vector<Edge> edges;
+    edges.reserve(pair_count(strengths.n_rows));
+    for (std::size_t first = 0; first < strengths.n_cols; ++first) {
+        for (std::size_t second = first + 1; second < strengths.n_rows; ++second) {
+            edges.push_back({first, second, strengths.at(second, first)});
+        }
+    }
+    const auto rank = [](const Edge& edge) {
+        return std::tuple(-std::abs(edge.strength), edge.first, edge.second);
+    };
+    if (limit < edges.size()) {
+        std::ranges::nth_element(edges, edges.begin() + static_cast<std::ptrdiff_t>(limit), {},
+                                 rank);
+        edges.resize(limit);
+    }
+    std::ranges::sort(edges, {}, rank);
+    return edges;
+}
+
+} // namespace ebmlab::network
