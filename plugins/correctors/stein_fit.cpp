@@ -13,12 +13,13 @@ struct Dictionary {
 
 /// A constant, a soft step at each knot, and an inverse at every third. The first knot leaves the
 /// lowest eigenvalues together when q is large, because the risk estimate is noisiest there.
-Dictionary dictionary(const arma::vec& c, double q) {
+Dictionary dictionary(const arma::vec& c, double m) {
+    const double q = static_cast<double>(c.n_elem) / m;
     constexpr std::size_t knot_count = 16;
     const double place = 0.2 * q * q * static_cast<double>(c.n_elem - 1);
     const auto below = static_cast<std::size_t>(place);
-    const double lowest = std::lerp(c[below], c[std::min<std::size_t>(below + 1, c.n_elem - 1)],
-                                    place - std::floor(place));
+    const std::size_t above = std::min<std::size_t>(below + 1, c.n_elem - 1);
+    const double lowest = std::lerp(c[below], c[above], place - std::floor(place));
     const arma::vec knots = arma::logspace(std::log10(lowest), std::log10(c.back()), knot_count);
 
     Dictionary result{.values = arma::ones(c.n_elem), .slopes = arma::zeros(c.n_elem)};
@@ -34,6 +35,14 @@ Dictionary dictionary(const arma::vec& c, double q) {
             const arma::vec inverse = 1.0 / (c + knot);
             add(inverse, -inverse % inverse);
         }
+    }
+    // Only 1/c itself reaches maximum likelihood when rows abound, or follows a mode that lies far
+    // below the rest. Otherwise it would mostly fit the noise of the lowest eigenvalues.
+    const bool isolated =
+        std::adjacent_find(c.begin(), c.begin() + above + 1,
+                           [](double a, double b) { return b > 3.0 * a; }) != c.begin() + above + 1;
+    if (isolated || m >= static_cast<double>(c.n_elem) + 100.0) {
+        add(1.0 / c, -1.0 / arma::square(c));
     }
     return result;
 }
@@ -87,12 +96,11 @@ public:
         const Samples& samples = objective.samples();
         const gaussian::SteinWeights& stein = gaussian::stein_weights(samples, *this, context);
         const arma::vec& c = gaussian::positive_eigenvalues(samples);
-        const double q = gaussian::aspect_ratio_below_one(samples);
-        if (q == 0.0) {
+        if (std::isinf(samples.count())) {
             gaussian::set_learnt_eigenvalues(objective, c);
             return;
         }
-        Dictionary functions = dictionary(c, q);
+        Dictionary functions = dictionary(c, samples.degrees_of_freedom());
         const arma::rowvec norms = arma::sqrt(arma::sum(arma::square(functions.values)));
         functions.values.each_row() /= norms;
         functions.slopes.each_row() /= norms;

@@ -1,7 +1,7 @@
 ebmlab_common_library(ebmlab_gaussian
     SOURCES common/gaussian/flow.cpp common/gaussian/metrics.cpp common/gaussian/mode_fit.cpp
             common/gaussian/rank.cpp common/gaussian/state.cpp common/gaussian/stein.cpp
-            common/gaussian/surrogate.cpp
+            common/gaussian/row_shape.cpp common/gaussian/surrogate.cpp
     LINK ebmlab_quadratic)
 
 ebmlab_bundled_plugin(models/gebm ebmlab_gaussian)

@@ -1,6 +1,7 @@
 #include "common/gaussian/stein.hpp"
 
 #include "common/gaussian/rank.hpp"
+#include "common/gaussian/row_shape.hpp"
 
 namespace ebmlab::gaussian {
 namespace {
@@ -35,52 +36,20 @@ SteinWeights compute_weights(const Samples& samples) {
     return weights;
 }
 
-/// Averages over the columns. Both are 0 for independent Gaussian rows.
-struct RowShape {
-    double excess_kurtosis = 0.0;
-    double autocorrelation = 0.0;
-};
-
-RowShape row_shape(const Samples& samples) {
-    const arma::mat& rows = samples.rows();
-    const auto n = static_cast<double>(rows.n_cols);
-    RowShape shape;
-    for (std::size_t column = 0; column < rows.n_cols; ++column) {
-        const double mean = samples.moments()->mean()[column];
-        const double unit = 1.0 / std::sqrt(samples.moments()->covariance()(column, column));
-        double fourth = 0.0;
-        double lagged = 0.0;
-        double previous = 0.0;
-        for (const double value : rows.unsafe_col(column)) {
-            const double x = (value - mean) * unit;
-            fourth += (x * x) * (x * x);
-            lagged += x * previous;
-            previous = x;
-        }
-        shape.excess_kurtosis += ((fourth / samples.count()) - 3.0) / n;
-        shape.autocorrelation += lagged / samples.count() / n;
-    }
-    return shape;
-}
-
 void warn_of_rows(const Samples& samples, Context& context) {
-    const auto& shape = samples.memo().get<RowShape>("stein", [&] { return row_shape(samples); });
-    // Each bound is what does no measurable harm, plus the standard error of one column.
-    const double noise = 1.0 / std::sqrt(samples.count());
-    if (samples.variables().domain == Domain::real &&
-        shape.excess_kurtosis > 1.0 + (std::sqrt(24.0) * noise)) {
+    const RowShape& shape = row_shape(samples);
+    if (shape.heavy_tailed) {
         context.warn(fmt::format(
             "The Stein estimate assumes Gaussian rows, and these have heavy tails (mean excess "
             "kurtosis {:.1f}), so it shrinks too little. Consider the transform log or "
             "rank_normal, or the corrector cross_validated.",
             shape.excess_kurtosis));
     }
-    const double r = std::abs(shape.autocorrelation);
-    if (samples.sampling().effective_fraction >= 1.0 && r > 0.2 + noise) {
+    if (shape.dependent) {
         context.warn(fmt::format(
             "The Stein estimate assumes independent rows, and neighbouring rows are correlated "
             "({:.2f} at lag 1), so it shrinks too little. Try data.effective_samples={:.0f}.",
-            shape.autocorrelation, samples.count() * (1.0 - (r * r)) / (1.0 + (r * r))));
+            shape.autocorrelation, shape.effective_samples));
     }
 }
 
@@ -106,9 +75,7 @@ const SteinWeights& stein_weights(const Samples& samples, const SteinOptions& op
                                    "by it may have an error some 20% above the best.",
                                    samples.width()));
     }
-    if (samples.has_rows()) {
-        warn_of_rows(samples, context);
-    }
+    warn_of_rows(samples, context);
     if (!samples.units().scale.empty() && arma::any(samples.units().scale != 1.0)) {
         context.notice("The Stein estimate is of the coupling error between the rescaled variables "
                        "that the model sees, not of the error in the file's units.");

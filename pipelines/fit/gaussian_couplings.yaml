@@ -1,0 +1,50 @@
+# For when the couplings themselves matter more than prediction:
+#     ebmlab fit DATA --recipe gaussian_couplings
+# Errors are those of the couplings between standardised variables. To minimise the error in the
+# file's own units instead, add 'prepare=[drop_constant]'.
+version: 1
+title: Gaussian couplings
+about: >-
+  The model that predicts best is not the one whose couplings are closest to the truth. This fit
+  minimises an unbiased estimate of the couplings' squared error, which needs neither the truth nor
+  held-out rows. That error is measured between standardised variables, so it does not depend on
+  the columns' units; couplings.csv is in the file's units. The estimate needs at least 20 more
+  samples than variables; with fewer, the fit falls back to cross-validation.
+data: {use: file}
+prepare: [drop_constant, standardize]
+estimators:
+  stein_fit:
+    about: Gives each principal component the coupling that minimises the estimated error.
+    correctors: [stein_fit]
+    model: gebm
+    trainer: closed_form
+  cross_validated:
+    about: >-
+      The fall-back when the error cannot be estimated: it measures the variance of each principal
+      component on rows that did not define it.
+    correctors: [cross_validated]
+    model: gebm
+    trainer: closed_form
+  early_stopping:
+    about: For comparison, plain training, stopped when the estimated error is lowest.
+    model: gebm
+    trainer: {use: spectral_flow, times: {log: [0.01, 1e6, 161]}}
+    metrics: [stein_risk]
+    select: {by: stein_risk}
+best: {by: first, outputs: chosen}
+metrics: [train_log_likelihood]
+analyses: [spectra, skewness]
+outputs: [couplings, covariance, edges]
+save_model: true
+plots:
+  - name: estimated_error
+    title: The estimated coupling error during plain training
+    caption: >-
+      Lower is better; the curve is the error up to an unknown constant. Its right end is maximum
+      likelihood, and the rise towards it is overfitting. A curve that never rises means that there
+      are enough samples.
+    x: time
+    y: stein_risk
+    y_label: estimated error, less a constant
+    where: {estimator: early_stopping}
+    log: x

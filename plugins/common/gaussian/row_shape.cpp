@@ -1,0 +1,49 @@
+#include "common/gaussian/row_shape.hpp"
+
+#include <span>
+
+namespace ebmlab::gaussian {
+namespace {
+
+RowShape measure_shape(const Samples& samples) {
+    const double m = samples.count();
+    RowShape shape{.effective_samples = m};
+    if (!samples.has_rows()) {
+        return shape;
+    }
+    const arma::mat& rows = samples.rows();
+    const auto n = static_cast<double>(rows.n_cols);
+    for (std::size_t column = 0; column < rows.n_cols; ++column) {
+        const double mean = samples.moments()->mean()[column];
+        double second = 0.0;
+        double fourth = 0.0;
+        double lagged = 0.0;
+        double previous = 0.0;
+        for (const double value : std::span(rows.colptr(column), rows.n_rows)) {
+            const double x = value - mean;
+            second += x * x;
+            fourth += (x * x) * (x * x);
+            lagged += x * previous;
+            previous = x;
+        }
+        if (second > 0.0) {
+            shape.excess_kurtosis += ((m * fourth / second / second) - 3.0) / n;
+            shape.autocorrelation += lagged / second / n;
+        }
+    }
+    const double r = std::abs(shape.autocorrelation);
+    shape.effective_samples = m * (1.0 - (r * r)) / (1.0 + (r * r));
+    // Each bound is a level that does little harm, plus the standard error of one column.
+    shape.heavy_tailed = samples.variables().domain == Domain::real &&
+                         shape.excess_kurtosis > 1.0 + std::sqrt(24.0 / m);
+    shape.dependent = samples.sampling().effective_fraction >= 1.0 && r > 0.2 + std::sqrt(1.0 / m);
+    return shape;
+}
+
+} // namespace
+
+const RowShape& row_shape(const Samples& samples) {
+    return samples.memo().get<RowShape>("row shape", [&] { return measure_shape(samples); });
+}
+
+} // namespace ebmlab::gaussian
