@@ -1,0 +1,17 @@
+#pragma once
+
+#include <ebmlab/trainer.hpp>
+
+namespace ebmlab::score {
+
+/// Gives the state at a time, or throws std::domain_error when that is no model.
+using Trajectory = std::function<SharedState(double time)>;
+
+/// Throws InputError unless there are times, and they increase.
+void check_times(const std::vector<double>& times);
+
+/// The run of a flow that is known in closed form, with a checkpoint at each time. If the flow
+/// stops being a model, it ends unconverged at the time before.
+std::unique_ptr<Run> timed_run(std::vector<double> times, Trajectory trajectory);
+
+} // namespace ebmlab::score

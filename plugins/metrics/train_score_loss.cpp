@@ -1,0 +1,23 @@
+#include "common/score/matching.hpp"
+
+#include <ebmlab/metric.hpp>
+
+namespace {
+
+using namespace ebmlab;
+
+class TrainScoreLoss final : public Metric {
+public:
+    static void describe(Spec<TrainScoreLoss>& spec) {
+        spec.summary("The score-matching loss per training row, in the model's units.");
+        spec.needs<SmoothEnergy>().better(Better::lower);
+    }
+
+    [[nodiscard]] Measurement measure(const Fit& fit, Context& context) const override {
+        return Measurement::number(score::measured_loss(fit, fit.train(), context));
+    }
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(TrainScoreLoss, "train_score_loss");

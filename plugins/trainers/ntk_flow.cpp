@@ -1,0 +1,75 @@
+#include "common/score/matching.hpp"
+#include "common/score/tangent_flow.hpp"
+#include "common/score/timed_run.hpp"
+
+#include <ebmlab/capabilities/likelihood.hpp>
+
+namespace {
+
+using namespace ebmlab;
+
+/// Eight to a decade, from 0.1 to 10000.
+std::vector<double> default_times() {
+    std::vector<double> times;
+    for (int eighth = -8; eighth <= 32; ++eighth) {
+        times.push_back(std::pow(10.0, eighth / 8.0));
+    }
+    return times;
+}
+
+class NtkFlow final : public Trainer {
+public:
+    static void describe(Spec<NtkFlow>& spec) {
+        spec.summary("Solves score matching in closed form for the model linearised at its start: "
+                     "the dynamics of the neural tangent kernel.");
+        spec.references.emplace_back("Jacot, Gabriel and Hongler, NeurIPS (2018)");
+        spec.param("times", &NtkFlow::times_,
+                   "The increasing times to measure at; with a ridge the last may be `.inf`.")
+            .above(0.0)
+            .at_most(arma::datum::inf);
+        spec.param("ridge", &NtkFlow::ridge_,
+                   "Adds ridge / 2 times the parameters' squared distance from their start.")
+            .at_least(0.0);
+        spec.choice("space", &NtkFlow::space_, {"smaller", "parameters", "samples"},
+                    "Which matrix to decompose, P x P or MN x MN. The result is the same.");
+        spec.param("max_size", &NtkFlow::max_size_,
+                   "The largest side of that matrix. Time grows as its cube.")
+            .at_least(1);
+        spec.needs<EnergyDerivatives>().needs<Parameters>().reads(Part::moments);
+    }
+
+    void validate() const override {
+        score::check_times(times_);
+        if (std::isinf(times_.back()) && ridge_ == 0.0) {
+            throw InputError("without a ridge the flow may have no end point; set `ridge` above 0, "
+                             "or take `.inf` out of `times`");
+        }
+    }
+
+    [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
+                                             Context& context) const override {
+        const SharedState origin = problem.model.initial(problem.objective, context);
+        const arma::mat rows = score::training_rows(*origin, problem.objective);
+        const std::string refusal = score::TangentPlan(*origin, rows, space_).refusal(max_size_);
+        if (!refusal.empty()) {
+            throw InputError(
+                fmt::format("ntk_flow: {}; score_matching has no such limit", refusal));
+        }
+        score::warn_of_repeated_values(*origin, problem.objective.samples(), context);
+        const auto flow =
+            std::make_shared<const score::TangentFlow>(*origin, rows, space_, context);
+        return score::timed_run(times_, [origin, flow, ridge = ridge_](double time) {
+            return origin->as<EnergyDerivatives>().linearised(flow->shift(time, ridge));
+        });
+    }
+
+private:
+    std::vector<double> times_ = default_times();
+    double ridge_ = 0.0;
+    score::Space space_ = score::Space::smaller;
+    std::size_t max_size_ = score::default_max_size;
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(NtkFlow, "ntk_flow");

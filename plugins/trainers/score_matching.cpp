@@ -1,0 +1,131 @@
+#include "common/score/descent_run.hpp"
+#include "common/score/relaxation.hpp"
+#include "common/score/timed_run.hpp"
+
+#include <ebmlab/capabilities/gaussian.hpp>
+#include <ebmlab/capabilities/likelihood.hpp>
+#include <ebmlab/capabilities/score.hpp>
+#include <ebmlab/capabilities/spectral.hpp>
+
+namespace {
+
+using namespace ebmlab;
+
+/// The penalties' force on an eigenvalue j of the couplings, as value + slope j.
+Tangent affine_force(const Objective& objective) {
+    Tangent total{.value = 0.0, .slope = 0.0};
+    for (const auto& penalty : objective.penalties()) {
+        const Tangent at_one = penalty->as<SpectralPenalty>().force(1.0);
+        total.value += at_one.value - at_one.slope;
+        total.slope += at_one.slope;
+    }
+    if (total.value >= 1.0) {
+        throw Skipped("the penalty drives all couplings below zero; keep `lambda` below 1");
+    }
+    return total;
+}
+
+/// Solves dj/dt = 1 - c j - force(j) from j = init.
+SpectralFunction gaussian_flow(double init, Tangent force, double time) {
+    return [=](double c) {
+        const double rate = c + force.slope;
+        const double drive = 1.0 - force.value;
+        const double memory = init * std::exp(-rate * time);
+        return Tangent{.value = memory + (drive * score::relaxation(rate, time)),
+                       .slope = (drive * score::relaxation_slope(rate, time)) - (time * memory)};
+    };
+}
+
+Modes modes_of(const Objective& objective, const SpectralFunction& flow) {
+    const Spectrum& spectrum = objective.moments().spectrum();
+    Modes modes{.basis = spectrum.basis, .values = spectrum.values};
+    modes.values.transform([&](double c) { return flow(c).value; });
+    if (const SpectralFunction& map = objective.eigenvalue_map()) {
+        modes.function = [map, flow](double c) {
+            const Tangent inner = map(c);
+            const Tangent outer = flow(inner.value);
+            return Tangent{.value = outer.value, .slope = outer.slope * inner.slope};
+        };
+        modes.slopes = objective.samples().moments()->spectrum().values;
+        modes.slopes.transform([&](double c) { return modes.function(c).slope; });
+    }
+    return modes;
+}
+
+class ScoreMatching final : public Trainer, public descent::Options {
+public:
+    static void describe(Spec<ScoreMatching>& spec) {
+        spec.summary("Descends the exact score-matching loss, which needs no sampler.");
+        spec.references.emplace_back(
+            "Hyvärinen, Journal of Machine Learning Research 6, 695 (2005)");
+        descent::describe_options(spec);
+        spec.param("times", &ScoreMatching::times_,
+                   "Gaussian models: take no steps, and give the exact flow at these times.")
+            .above(0.0);
+        spec.param("init", &ScoreMatching::init_,
+                   "Gaussian models: the couplings start at this times the identity. Without it, "
+                   "the flow starts at 0, and steps at the model's own start.")
+            .at_least(0.0);
+        spec.needs<EnergyDerivatives>().needs<Parameters>();
+    }
+
+    void validate() const override {
+        if (!times_) {
+            return;
+        }
+        score::check_times(*times_);
+        if (batch || update != descent::Rule::plain || schedule != descent::Decay::constant) {
+            throw InputError("`times` gives the exact flow, which has no `batch`, `update` or "
+                             "`schedule`; to take steps, use `checkpoints` instead");
+        }
+    }
+
+    void refine(Traits& traits) const override {
+        if (times_ || init_) {
+            traits.needs<PrecisionModel>("`times` and `init` are for Gaussian models; for others "
+                                         "use `steps`, or the trainer ntk_flow");
+        }
+        if (!batch) {
+            traits.reads(Part::moments);
+        }
+        if (times_) {
+            traits.reads_penalties<AffineForce>().provides<Spectral, FixedSpectralFunction>();
+        } else {
+            traits.reads_penalties<Penalty>();
+        }
+    }
+
+    [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
+                                             Context& context) const override {
+        if (!times_) {
+            return score::descent_run(*this, initial(problem, context), problem.objective, context);
+        }
+        const auto& model = problem.model.as<PrecisionModel>();
+        const Objective& objective = problem.objective;
+        const Tangent force = affine_force(objective);
+        return score::timed_run(
+            *times_, [&model, &objective, force, init = init_.value_or(0.0)](double time) {
+                return model.from_modes(objective.moments().mean(),
+                                        modes_of(objective, gaussian_flow(init, force, time)));
+            });
+    }
+
+private:
+    [[nodiscard]] SharedState initial(const Problem& problem, Context& context) const {
+        if (!init_) {
+            return problem.model.initial(problem.objective, context);
+        }
+        // Zero couplings are no model, and these vanish in the rounding of the first step.
+        constexpr double vanishing = 1e-100;
+        const arma::vec& mean = problem.objective.moments().mean();
+        return problem.model.as<PrecisionModel>().from_precision(
+            mean, std::max(*init_, vanishing) * arma::eye(mean.n_elem, mean.n_elem));
+    }
+
+    std::optional<std::vector<double>> times_;
+    std::optional<double> init_;
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(ScoreMatching, "score_matching");

@@ -1,0 +1,129 @@
+#include "support/score_fixtures.hpp"
+
+#include <boost/test/unit_test.hpp>
+
+using namespace ebmlab;
+using namespace ebmlab::test;
+
+namespace {
+
+std::vector<Fit> flow(std::size_t width, std::string_view options, const Dataset& data) {
+    return checkpoints(
+        fmt::format("{{model: {{use: score_ebm, width: {}}}, trainer: {{use: ntk_flow, {}}}}}",
+                    width, options),
+        data.samples, data.truth);
+}
+
+SharedState origin_of(const Fit& fit) {
+    TestContext context;
+    return fit.model->initial(*fit.objective, context);
+}
+
+} // namespace
+
+BOOST_AUTO_TEST_CASE(both_spaces_agree_outside_the_training_rows) {
+    const Dataset data = mixture(100);
+    const arma::mat unseen = 3.0 * Random(8, 0).normals(200, 2);
+    double largest = 0.0;
+    // With MN = 200, the first width has fewer parameters and the second more.
+    for (const std::size_t width : {16, 64}) {
+        for (const std::string options :
+             {"times: [1e-6, 0.1, 10, 260, 1e4]", "times: [1e-6, 1, 100, .inf], ridge: 0.003"}) {
+            const auto primal = flow(width, options + ", space: parameters", data);
+            const auto dual = flow(width, options + ", space: samples", data);
+            BOOST_TEST_REQUIRE(primal.size() >= 4U);
+            BOOST_TEST_REQUIRE(primal.size() == dual.size());
+            for (std::size_t k = 0; k < primal.size(); ++k) {
+                largest = std::max(largest, deviation(dual[k].state->as<Score>().score(unseen),
+                                                      primal[k].state->as<Score>().score(unseen)));
+            }
+        }
+    }
+    BOOST_TEST_MESSAGE("largest difference between the spaces: " << largest);
+    BOOST_TEST(largest < 1e-8);
+}
+
+BOOST_AUTO_TEST_CASE(it_is_gradient_flow_of_the_linearised_model) {
+    const Dataset data = mixture(10);
+    for (const double ridge : {0.0, 0.5}) {
+        const Fit fit = flow(16, fmt::format("times: [2], ridge: {}", ridge), data).back();
+        const SharedState origin = origin_of(fit);
+        const auto velocity = [&](const arma::vec& shift) {
+            const SharedState state = origin->as<EnergyDerivatives>().linearised(shift);
+            const auto loss = state->as<EnergyDerivatives>().matching_loss(data.samples->rows());
+            return arma::vec((-loss.gradient / 10.0) - (ridge * shift));
+        };
+        const arma::vec start = origin->as<Parameters>().parameters();
+        arma::vec shift(start.n_elem);
+        for (int step = 0; step < 2000; ++step) {
+            shift += 1e-3 * velocity(shift + (0.5e-3 * velocity(shift)));
+        }
+        BOOST_TEST(deviation(parameters_of(fit), start + shift) < 1e-6);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(for_a_gaussian_model_it_is_the_exact_flow) {
+    const arma::mat rows = reference_matrix("gaussian_samples.csv");
+    for (const auto& samples : {samples_of(rows), samples_of(rows.head_rows(5))}) {
+        const auto fit = [&](std::string_view trainer) {
+            return parameters_of(
+                checkpoints(fmt::format("{{model: gebm, trainer: {}}}", trainer), samples).back());
+        };
+        BOOST_TEST(deviation(fit("{use: ntk_flow, times: [3]}"),
+                             fit("{use: score_matching, init: 1, times: [3]}")) < 1e-10);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(real_training_nears_it_as_the_width_grows) {
+    const Dataset data = mixture(40);
+    std::vector<double> gaps;
+    std::vector<double> drifts;
+    for (const std::size_t width : {32, 256, 2048}) {
+        const Fit real = checkpoints(fmt::format("{{model: {{use: score_ebm, width: {}}}, trainer: "
+                                                 "{{use: score_matching, learning_rate: 0.1, "
+                                                 "steps: 300, checkpoints: 1}}}}",
+                                                 width),
+                                     data.samples, data.truth)
+                             .back();
+        gaps.push_back(measure("ntk_gap", real));
+        drifts.push_back(measure("kernel_drift", real));
+
+        const arma::mat& rows = real.test->rows();
+        const Fit linear = flow(width, "times: [30]", data).back();
+        const arma::mat predicted = linear.state->as<Score>().score(rows);
+        const double expected =
+            arma::norm(real.state->as<Score>().score(rows) - predicted, "fro") /
+            arma::norm(origin_of(real)->as<Score>().score(rows) - predicted, "fro");
+        BOOST_TEST(gaps.back() == expected, boost::test_tools::tolerance(1e-8));
+        BOOST_TEST(measure("kernel_drift", linear) == 0.0);
+    }
+    for (std::size_t k = 1; k < 3; ++k) {
+        BOOST_TEST(gaps[k] < 0.5 * gaps[k - 1]);
+        BOOST_TEST(drifts[k] < 0.5 * drifts[k - 1]);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_kernel_past_the_limit_is_refused_with_the_estimate) {
+    const std::string message =
+        message_of<InputError>([] { flow(2000, "times: [1]", mixture(5000)); });
+    BOOST_TEST_INFO_SCOPE(message);
+    BOOST_TEST(mentions(message, "8004 x 8004"));
+    BOOST_TEST(mentions(message, "2051 MB"));
+    BOOST_CHECK_THROW(make<Trainer>("{use: ntk_flow, times: [1, .inf]}"), InputError);
+}
+
+BOOST_AUTO_TEST_CASE(it_ends_before_the_energy_stops_confining) {
+    // Heavy tails leave nothing to keep the quadratic term positive.
+    const arma::mat rows = Random(2, 0).normals(200, 2) / Random(3, 0).uniforms(200, 2);
+    const auto samples = samples_of(rows.each_row() / arma::stddev(rows));
+    TestContext context;
+    const Ending ending = ending_of("score_ebm", "ntk_flow", samples, context);
+    BOOST_TEST(!ending.converged);
+    BOOST_TEST(mentions(ending.reason, "not positive definite"));
+    BOOST_TEST(checkpoints("{model: score_ebm, trainer: ntk_flow}", samples).back().time < 1e4);
+}
+
+BOOST_AUTO_TEST_CASE(it_resumes) {
+    BOOST_TEST(
+        resumes_exactly("score_ebm", "{use: ntk_flow, times: [1, 2, 3]}", mixture(20).samples));
+}
