@@ -1,0 +1,7 @@
+if(NOT TARGET ebmlab_report)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/framework/report ${PROJECT_BINARY_DIR}/framework/report)
+endif()
+ebmlab_test(plugins/analyses/bootstrap ebmlab_network)
+ebmlab_test(plugins/outputs/network_outputs)
+ebmlab_test(framework/report/plots ebmlab_report ebmlab_framework)
+ebmlab_test(framework/report/report ebmlab_report ebmlab_framework)
