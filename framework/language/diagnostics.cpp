@@ -59,13 +59,17 @@ void Diagnostics::throw_if_any() const {
     }
 }
 
+bool is_near(std::string_view word, std::string_view name) {
+    return edit_distance(word, name) <= std::max<std::size_t>(2, word.size() / 3);
+}
+
 std::string suggest(std::string_view word, const std::vector<std::string>& allowed) {
     if (allowed.empty()) {
         return "There are none.";
     }
     const auto distance = [&](const std::string& name) { return edit_distance(word, name); };
     const auto nearest = std::ranges::min_element(allowed, {}, distance);
-    const bool is_close = distance(*nearest) <= std::max<std::size_t>(2, word.size() / 3);
+    const bool is_close = is_near(word, *nearest);
     return fmt::format("{}Allowed: {}.",
                        is_close ? fmt::format("Did you mean `{}`? ", *nearest) : "",
                        fmt::join(allowed, ", "));

@@ -26,6 +26,9 @@ private:
     std::size_t count_ = 0;
 };
 
+/// Whether `word` could be `name` mistyped.
+bool is_near(std::string_view word, std::string_view name);
+
 /// `Did you mean ...? Allowed: a, b, c.`
 std::string suggest(std::string_view word, const std::vector<std::string>& allowed);
 

@@ -174,6 +174,11 @@ std::vector<Configured> Configurer::configure_list(Value& map, const std::string
     return list;
 }
 
+std::string Configurer::read_path(const Value& value) {
+    path_positions_.insert(place_of(value));
+    return resolve_path(value).string();
+}
+
 void Configurer::resolve_paths(Value& value) const {
     if (value.is_scalar() && path_positions_.contains(place_of(value))) {
         value.text = resolve_path(value).string();

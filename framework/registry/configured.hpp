@@ -45,6 +45,8 @@ public:
     /// The list under `key`, which is rewritten in its resolved form. Ids must differ.
     std::vector<Configured> configure_list(Value& map, const std::string& key, Kind kind);
 
+    /// The absolute path, for a path that is no plugin's parameter.
+    std::string read_path(const Value& value);
     /// Makes absolute each scalar in `value` that this object has read as a path.
     void resolve_paths(Value& value) const;
 

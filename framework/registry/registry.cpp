@@ -43,6 +43,10 @@ Registry::Registry(const std::vector<fs::path>& user_paths) {
     add_path(installation_root() / "lib/ebmlab/plugins", true);
     for (const fs::path& path : user_paths) {
         add_path(path, false);
+        if (const fs::path place = fs::canonical(path);
+            std::ranges::count(user_paths_, place) == 0) {
+            user_paths_.push_back(place);
+        }
     }
 }
 

@@ -35,6 +35,10 @@ public:
     [[nodiscard]] const Description* find(const std::string& name) const;
     [[nodiscard]] std::vector<std::string> names(Kind kind) const;
     [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
+    /// The paths that it was given, absolute and each once.
+    [[nodiscard]] const std::vector<std::filesystem::path>& user_paths() const {
+        return user_paths_;
+    }
     /// Files that were passed over, and plugins that were shadowed.
     [[nodiscard]] const std::vector<std::string>& notices() const { return notices_; }
 
@@ -43,6 +47,7 @@ private:
     void add_library(const std::filesystem::path& library, bool bundled);
 
     std::map<std::string, Entry> entries_;
+    std::vector<std::filesystem::path> user_paths_;
     std::set<std::filesystem::path> seen_;
     std::vector<std::string> notices_;
 };

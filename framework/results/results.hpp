@@ -73,6 +73,8 @@ struct Results {
     std::vector<Excerpt> excerpts;
     std::vector<std::string> statements;
     std::vector<Notice> notices;
+    /// What failed besides the runs in `status`. At the end they are also among the warnings.
+    std::vector<std::string> failures;
     /// The files of outputs and saved models, relative to the result folder.
     std::vector<std::string> files;
     /// Versions, the BLAS kernel and the like.

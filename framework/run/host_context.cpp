@@ -107,6 +107,10 @@ void request_cancellation() {
     cancelled = true;
 }
 
+bool is_cancelled() {
+    return cancelled;
+}
+
 void require_memory(double bytes, std::string_view what) {
     static const double limit = memory_limit();
     if (bytes > limit) {

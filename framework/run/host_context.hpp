@@ -26,6 +26,7 @@ private:
 
 /// Makes every context throw Cancelled. Safe in a signal handler.
 void request_cancellation();
+bool is_cancelled();
 
 /// Throws InputError when `bytes` are past the machine's memory or the process's limits.
 void require_memory(double bytes, std::string_view what);

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+// The commands, apart from the parsing of their arguments. Each returns its exit status.
+namespace ebmlab::host {
+
+namespace status {
+inline constexpr int done = 0;
+inline constexpr int failed = 1;
+inline constexpr int bad_input = 2;
+inline constexpr int interrupted = 130;
+} // namespace status
+
+/// Every command's arguments. A command reads those that it has.
+struct Arguments {
+    /// The pipeline, model, result folder, library or plugin that the command is about.
+    std::string subject;
+    std::string data;
+    std::string recipe;
+    std::string name;
+    std::vector<std::string> overrides;
+    std::vector<std::string> folders;
+    std::vector<std::string> plugin_paths;
+    std::string output;
+    std::string shard;
+    std::size_t threads = 0;
+    std::size_t blas_threads = 1;
+    std::size_t count = 0;
+    std::uint64_t seed = 1;
+    double save_interval = 10.0;
+    bool force = false;
+    bool resume = false;
+    bool json = false;
+    bool markdown = false;
+};
+
+int fit_command(const Arguments& arguments);
+int run_command(const Arguments& arguments);
+int validate_command(const Arguments& arguments);
+int merge_command(const Arguments& arguments);
+int report_command(const Arguments& arguments);
+int sample_command(const Arguments& arguments);
+int score_command(const Arguments& arguments);
+int plugins_command(const Arguments& arguments);
+
+/// Runs a command with Ctrl-C caught, and turns its exceptions into messages and statuses.
+int guarded(const std::function<int()>& command);
+
+} // namespace ebmlab::host

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "pipeline/pipeline.hpp"
+#include "run/host_context.hpp"
+
+// What results say about the pipeline and the machine that made them.
+namespace ebmlab::host {
+
+Results describe_pipeline(const Pipeline& pipeline, const Machine& machine);
+/// Adds the estimators, metrics and notices that `results` does not have yet.
+void describe_experiment(const Experiment& experiment, Results& results);
+
+/// `point-3_repeat-1`, counting from 1; just the repeat without a sweep.
+std::string run_folder_name(const Experiment& experiment, std::size_t point, std::size_t repeat);
+
+/// As in `xxh3:0123456789abcdef`.
+std::string checksum_of(std::string_view bytes);
+
+} // namespace ebmlab::host

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "results/encoding.hpp"
+
+namespace ebmlab::host {
+
+/// What to do about earlier results in the folder.
+enum class Earlier : std::uint8_t { refuse, replace, resume };
+
+/// A result folder while it is being filled. All work goes to its subfolder `.unfinished`, so
+/// earlier results stay whole until publish(), and a killed command can go on from there.
+class ResultFolder {
+public:
+    /// Touches nothing. Throws InputError if the folder holds results that must not be replaced.
+    ResultFolder(std::filesystem::path path, Earlier earlier);
+    ResultFolder(const ResultFolder&) = delete;
+    ResultFolder& operator=(const ResultFolder&) = delete;
+    ~ResultFolder();
+
+    /// Starts or resumes the work that `record` describes. False if it is already complete.
+    /// Throws InputError for a resumed folder of other work, and for one that another process
+    /// holds.
+    bool begin(const RunRecord& record);
+    /// Removes what begin() has made, unless it holds resumed work.
+    void abandon();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// Files under it become part of the results.
+    [[nodiscard]] std::filesystem::path staging() const { return work_ / "files"; }
+    [[nodiscard]] std::filesystem::path save_points(std::size_t trial) const;
+    /// None when the trial has not finished.
+    [[nodiscard]] std::optional<Results> recall(std::size_t trial) const;
+    void record(std::size_t trial, const Results& results) const;
+
+    /// Writes the tables, and moves them and the staged `files` into place, run.json last.
+    /// An incomplete record keeps the work, and never replaces complete results.
+    void publish(const Results& results, RunRecord record);
+
+private:
+    void lock();
+    void remove_earlier_results() const;
+
+    std::filesystem::path path_;
+    std::filesystem::path work_;
+    Earlier earlier_;
+    bool was_there_;
+    bool is_resumed_ = false;
+    int lock_ = -1;
+};
+
+/// Throws InputError when the folder holds no results.
+RunRecord read_run_record(const std::filesystem::path& folder);
+Results read_results(const std::filesystem::path& folder);
+
+} // namespace ebmlab::host

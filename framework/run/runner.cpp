@@ -1,0 +1,157 @@
+#include "run/runner.hpp"
+
+#include "results/description.hpp"
+#include "results/model_file.hpp"
+#include "run/trial.hpp"
+
+namespace ebmlab::host {
+
+Runner::Runner(const Pipeline& pipeline, const Machine& machine, const DataLoader& loader,
+               RunOptions options)
+    : pipeline_(pipeline), machine_(machine), loader_(loader), options_(options),
+      header_(describe_pipeline(pipeline, machine)), trainings_(pipeline.sweep().size()) {
+    plan();
+}
+
+void Runner::plan() {
+    std::size_t count = 0;
+    for (std::size_t group = 0; group < pipeline_.data_groups().size(); ++group) {
+        std::size_t repeats = 0;
+        for (const std::size_t point : pipeline_.data_groups()[group]) {
+            const Experiment experiment = pipeline_.experiment(point);
+            describe_experiment(experiment, header_);
+            if (repeats == 0) {
+                repeats = loader_.count_repeats(experiment, pipeline_.repeats());
+                read_inputs(experiment, group == 0);
+            }
+            // One more for the data, the analyses and the outputs.
+            trainings_[point] = 1.0;
+            for (const Estimator& estimator : experiment.estimators) {
+                trainings_[point] += EstimatorRun::count_trainings(estimator, experiment.best);
+                if (estimator.start && !estimator.starts_from_estimator &&
+                    !start_models_.contains(estimator.start->text)) {
+                    const std::string& path = estimator.start->text;
+                    start_models_[path] =
+                        std::make_shared<const SavedModel>(load_model(path, machine_.registry()));
+                    header_.inputs.push_back(
+                        {.path = path, .checksum = checksum_of(read_file(path))});
+                }
+            }
+        }
+        header_.repeats = std::max(header_.repeats, repeats);
+        for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+            if (count++ % options_.shards == options_.shard) {
+                units_.push_back({.group = group, .repeat = repeat});
+            }
+        }
+    }
+}
+
+void Runner::read_inputs(const Experiment& experiment, bool is_first) {
+    if (!is_first && !has_fixed_sources(experiment)) {
+        return;
+    }
+    // A source that fails for another reason than bad input does so again in its trials.
+    (void)attempt([&] {
+        DataLoader::Data data = loader_.load(experiment, 0);
+        add_notices(header_.notices, data.notices);
+        for (const InputFile& input : data.inputs) {
+            if (std::ranges::count(header_.inputs, input.path, &InputFile::path) == 0) {
+                header_.inputs.push_back(input);
+            }
+        }
+        if (is_first) {
+            const SharedSamples& test = data.rows.test ? data.rows.test : data.truth.population;
+            header_.shape = {.variables = data.rows.train->width(),
+                             .train_rows = data.rows.train->count(),
+                             .test_rows = test ? test->count() : 0.0};
+            first_data_ = std::move(data);
+        }
+    });
+}
+
+RunRecord Runner::record() const {
+    std::string identity = header_.environment.at("ebmlab") + '\n' + header_.pipeline;
+    for (const InputFile& input : header_.inputs) {
+        identity += input.checksum + '\n';
+    }
+    RunRecord record;
+    record.fingerprint = checksum_of(identity);
+    record.shard = options_.shard;
+    record.shards = options_.shards;
+    return record;
+}
+
+std::map<std::size_t, Results> Runner::run(const ResultFolder& folder) {
+    double total = 0.0;
+    for (const Unit& unit : units_) {
+        for (const std::size_t point : pipeline_.data_groups()[unit.group]) {
+            total += trainings_[point];
+        }
+    }
+    ProgressBar bar(total);
+    try {
+        machine_.parallel_for(units_.size(),
+                              [&](std::size_t i) { run_unit(units_[i], folder, bar); });
+    } catch (const Cancelled&) {
+        // What has finished is kept.
+        return std::move(finished_);
+    }
+    return std::move(finished_);
+}
+
+void Runner::run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar) {
+    const std::vector<std::size_t>& points = pipeline_.data_groups()[unit.group];
+    struct Loaded {
+        std::unique_ptr<Partition> partition;
+        std::vector<Notice> notices;
+        std::optional<Setback> setback;
+    };
+    const auto load = [&](const Experiment& experiment) {
+        Loaded loaded;
+        loaded.setback = attempt([&] {
+            const bool is_at_hand = unit.group == 0 && unit.repeat == 0 && first_data_;
+            DataLoader::Data data = is_at_hand ? *std::exchange(first_data_, std::nullopt)
+                                               : loader_.load(experiment, unit.repeat);
+            loaded.notices = std::move(data.notices);
+            loaded.partition = std::make_unique<Partition>(
+                machine_, StreamKey{.seed = experiment.seed, .repeat = unit.repeat}, data.rows,
+                std::move(data.truth));
+        });
+        return loaded;
+    };
+    const Lazy<Loaded> shared;
+    machine_.parallel_for(points.size(), [&](std::size_t i) {
+        const std::size_t number = trial_number(points[i], unit.repeat);
+        ProgressShare progress(bar, trainings_[points[i]]);
+        std::optional<Results> results = folder.recall(number);
+        if (!results) {
+            HostContext(machine_, {}).check_cancelled();
+            const Experiment experiment = pipeline_.experiment(points[i]);
+            const Loaded& data = shared.get([&] { return load(experiment); });
+            const bool is_alone = pipeline_.sweep().size() * header_.repeats == 1;
+            const TrialPlace place{
+                .repeat = unit.repeat,
+                .over_paths = pipeline_.over_paths(),
+                .staging = folder.staging(),
+                .subfolder = is_alone ? "" : run_folder_name(experiment, points[i], unit.repeat),
+                .chosen_at_top = options_.chosen_at_top};
+            results = data.setback
+                          ? results_without_data(experiment, place, *data.setback)
+                          : run_trial({.experiment = experiment,
+                                       .data = *data.partition,
+                                       .start_models = start_models_,
+                                       .progress = progress,
+                                       .save_points = {.file = folder.save_points(number),
+                                                       .interval = std::chrono::duration<double>(
+                                                           options_.save_interval)}},
+                                      place);
+            add_notices(results->notices, data.notices);
+            folder.record(number, *results);
+        }
+        const std::scoped_lock lock(mutex_);
+        finished_.emplace(number, std::move(*results));
+    });
+}
+
+} // namespace ebmlab::host

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "pipeline/pipeline.hpp"
+#include "results/folder.hpp"
+#include "run/data.hpp"
+#include "run/estimator_run.hpp"
+
+namespace ebmlab::host {
+
+struct RunOptions {
+    /// The chosen estimator's files go at the top of the folder.
+    bool chosen_at_top = false;
+    /// This process takes every `shards`-th data set, starting at `shard`.
+    std::size_t shard = 0;
+    std::size_t shards = 1;
+    /// Seconds between saves of a long training.
+    double save_interval = 10.0;
+};
+
+/// Runs a pipeline's trials. A trial is one repeat at one point of the sweep.
+class Runner {
+public:
+    /// Reads the input files and the models to start from. Throws InputError, and writes nothing.
+    Runner(const Pipeline& pipeline, const Machine& machine, const DataLoader& loader,
+           RunOptions options);
+
+    /// What is known before any trial: the description of the pipeline, its inputs and their
+    /// notices.
+    [[nodiscard]] const Results& header() const { return header_; }
+    [[nodiscard]] RunRecord record() const;
+
+    /// The finished trials by number: all of this shard's, unless Ctrl-C came first.
+    std::map<std::size_t, Results> run(const ResultFolder& folder);
+
+private:
+    /// One data set, and the trials on it.
+    struct Unit {
+        std::size_t group;
+        std::size_t repeat;
+    };
+
+    void plan();
+    void read_inputs(const Experiment& experiment, bool is_first);
+    void run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar);
+    [[nodiscard]] std::size_t trial_number(std::size_t point, std::size_t repeat) const {
+        return (point * header_.repeats) + repeat;
+    }
+
+    const Pipeline& pipeline_;
+    const Machine& machine_;
+    const DataLoader& loader_;
+    RunOptions options_;
+    Results header_;
+    StartModels start_models_;
+    std::vector<Unit> units_;
+    /// For each point, the trainings in one of its trials.
+    std::vector<double> trainings_;
+    /// The first unit's data, which planning has had to load.
+    std::optional<DataLoader::Data> first_data_;
+    std::mutex mutex_;
+    std::map<std::size_t, Results> finished_;
+};
+
+} // namespace ebmlab::host

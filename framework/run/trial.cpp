@@ -1,0 +1,323 @@
+#include "run/trial.hpp"
+
+#include "language/fields.hpp"
+#include "pipeline/paths.hpp"
+#include "results/model_file.hpp"
+#include "results/tables.hpp"
+#include "run/trial_tables.hpp"
+#include "storage/csv.hpp"
+
+#include <ebmlab/analysis.hpp>
+#include <ebmlab/output.hpp>
+
+#include <fmt/ranges.h>
+
+namespace ebmlab::host {
+namespace {
+
+/// Why the run misses a requirement; empty if it meets them all.
+std::string find_shortfall(const EstimatorRun& run, const std::vector<Requirement>& requirements) {
+    for (const Requirement& requirement : requirements) {
+        bool is_measured = false;
+        for (const Reading& reading : run.training().readings) {
+            if (reading.checkpoint != static_cast<double>(run.training().kept) ||
+                run.estimator().metrics[static_cast<std::size_t>(reading.metric)].id !=
+                    requirement.metric) {
+                continue;
+            }
+            is_measured = true;
+            if (std::isnan(reading.value) || reading.value < requirement.least ||
+                reading.value > requirement.most) {
+                const bool is_high = reading.value > requirement.most;
+                return fmt::format("its `{}` is {:.3g}, and should be at {} {}", requirement.metric,
+                                   reading.value, is_high ? "most" : "least",
+                                   is_high ? requirement.most : requirement.least);
+            }
+        }
+        if (!is_measured) {
+            return fmt::format("its `{}` could not be measured", requirement.metric);
+        }
+    }
+    return {};
+}
+
+class Trial {
+public:
+    Trial(const TrialSetting& setting, const TrialPlace& place)
+        : setting_(setting), experiment_(setting.experiment), place_(place),
+          tables_(experiment_, place, results_) {}
+
+    Results run() {
+        run_estimators();
+        for (const EstimatorRun& run : runs_) {
+            add_notices(results_.notices, run.notices());
+            if (!run.setback()) {
+                tables_.add_run(run);
+            }
+        }
+        const EstimatorRun* chosen = experiment_.best ? choose(*experiment_.best) : nullptr;
+        if (!experiment_.best && runs_.size() == 1) {
+            chosen = &runs_.front();
+        }
+        analyse_data();
+        for (const EstimatorRun& run : runs_) {
+            const bool is_left_out =
+                experiment_.best && experiment_.best->chosen_only && &run != chosen;
+            if (!run.setback() && !is_left_out) {
+                describe(run, place_.chosen_at_top && &run == chosen);
+            }
+            tables_.add_status(run.estimator().name, run.setback(), run.training().ending,
+                               run.seconds());
+        }
+        return std::move(results_);
+    }
+
+private:
+    void run_estimators() {
+        // Each wave holds the runs whose starts come from the waves before it.
+        std::vector<std::vector<EstimatorRun*>> waves;
+        for (const Estimator& estimator : experiment_.estimators) {
+            const auto origin = std::ranges::find_if(runs_, [&](const EstimatorRun& run) {
+                return estimator.starts_from_estimator &&
+                       run.estimator().name == estimator.start->text;
+            });
+            const EstimatorRun* above = origin == runs_.end() ? nullptr : &*origin;
+            EstimatorRun& run = runs_.emplace_back(setting_, estimator, above);
+            std::size_t wave = 0;
+            for (; above != nullptr; above = above->origin()) {
+                ++wave;
+            }
+            waves.resize(std::max(waves.size(), wave + 1));
+            waves[wave].push_back(&run);
+        }
+        if (experiment_.best && experiment_.best->skips_rest) {
+            run_until_one_passes(*experiment_.best);
+            return;
+        }
+        for (const std::vector<EstimatorRun*>& wave : waves) {
+            setting_.data.machine().parallel_for(wave.size(),
+                                                 [&](std::size_t i) { wave[i]->execute(); });
+        }
+    }
+
+    void run_until_one_passes(const Best& best) {
+        const EstimatorRun* passed = nullptr;
+        for (EstimatorRun& run : runs_) {
+            if (passed != nullptr && run.estimator().name != best.baseline) {
+                run.skip(
+                    fmt::format("not needed, as `{}` is good enough", passed->estimator().name));
+                continue;
+            }
+            run.execute();
+            if (passed == nullptr && !run.setback() &&
+                find_shortfall(run, best.requirements).empty()) {
+                passed = &run;
+            }
+        }
+    }
+
+    const EstimatorRun* choose(const Best& best) {
+        std::vector<const EstimatorRun*> ranked;
+        std::vector<Contender> contenders;
+        for (const EstimatorRun& run : runs_) {
+            if (!run.setback() && (!best.criterion || run.best_scores())) {
+                ranked.push_back(&run);
+                const double time = run.training().fit.time;
+                contenders.push_back(
+                    {.method = &run.method(),
+                     .time = std::isfinite(time) ? time : arma::datum::nan,
+                     .scores = run.best_scores().value_or(FoldScores{{arma::datum::nan}})});
+            }
+        }
+        if (ranked.empty()) {
+            results_.failures.emplace_back("No estimator could be ranked, so none was chosen.");
+            return nullptr;
+        }
+        Criterion criterion = best.criterion.value_or(Criterion{});
+        if (!best.criterion) {
+            criterion.by.id = "first";
+        }
+        std::vector<std::size_t> order(ranked.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+            return criterion.merit(contenders[i].scores.mean());
+        });
+        const std::size_t winner = first_to_pass(ranked, order, best);
+        for (std::size_t i = 0; i < ranked.size(); ++i) {
+            tables_.add_contender(ranked[i]->estimator().name, "best", criterion, contenders[i],
+                                  contenders[winner],
+                                  ranked[i]->is_oracle() || criterion.is_oracle());
+        }
+        return ranked[winner];
+    }
+
+    /// The first in `order` that meets the requirements. If none does, the best by the criterion,
+    /// or without one the last resort.
+    std::size_t first_to_pass(const std::vector<const EstimatorRun*>& ranked,
+                              const std::vector<std::size_t>& order, const Best& best) {
+        const std::size_t fallback = best.criterion ? order.front() : order.back();
+        const auto shortfall = [&](std::size_t i) {
+            return find_shortfall(*ranked[i], best.requirements);
+        };
+        const auto passed =
+            std::ranges::find_if(order, [&](std::size_t i) { return shortfall(i).empty(); });
+        const std::size_t winner = passed == order.end() ? fallback : *passed;
+        std::for_each(order.begin(), passed, [&](std::size_t i) {
+            results_.notices.push_back(
+                {.warning = i == winner,
+                 .estimator = ranked[i]->estimator().name,
+                 .text = i == winner ? fmt::format("It was chosen because no estimator meets the "
+                                                   "requirements, but {}.",
+                                                   shortfall(i))
+                                     : fmt::format("It was passed over: {}.", shortfall(i))});
+        });
+        return winner;
+    }
+
+    /// Runs one analysis or output, and keeps what it says. Returns its tables, each with a name.
+    std::vector<NamedTable> gather(const Configured& plugin, const std::string& estimator,
+                                   const std::string& folder,
+                                   const std::function<Findings(Context&)>& work) {
+        HostContext context(setting_.data.machine(), setting_.data.key(), estimator);
+        std::vector<std::string> labels;
+        if (runs_.size() > 1 && !estimator.empty() &&
+            !(experiment_.best && experiment_.best->chosen_only)) {
+            labels.push_back(estimator);
+        }
+        for (const Setting& setting : experiment_.settings) {
+            labels.push_back(fmt::format("{} = {}", setting.path, setting.cell().str()));
+        }
+        const FindingsPlace where{.id = plugin.id,
+                                  .estimator = estimator,
+                                  .label = fmt::format("{}", fmt::join(labels, ", ")),
+                                  .folder = folder,
+                                  .is_shown = place_.repeat == 0};
+        std::vector<NamedTable> tables =
+            add_findings(results_, where, [&] { return work(context); });
+        add_notices(results_.notices, context.notices());
+        return tables;
+    }
+
+    void analyse_data() {
+        for (const Configured& analysis : experiment_.analyses) {
+            const auto* plugin = analysis.plugin->find<DataAnalysis>();
+            if (plugin == nullptr) {
+                continue;
+            }
+            const auto work = [&](Context& context) {
+                const Partition& data = setting_.data;
+                const SharedSamples raw = data.rows().train;
+                const Prepared& prepared = data.prepared(experiment_.prepare, Domain::real);
+                add_notices(results_.notices, prepared.notices);
+                require_known(analysis, *prepared.truth, prepared.test);
+                return plugin->analyse({.raw = raw,
+                                        .train = prepared.train,
+                                        .test = prepared.test,
+                                        .truth = prepared.truth},
+                                       context);
+            };
+            for (const NamedTable& table : gather(analysis, "", "", work)) {
+                tables_.add_table(table.name, "", table.table);
+            }
+        }
+    }
+
+    void describe(const EstimatorRun& run, bool at_top) {
+        const Estimator& estimator = run.estimator();
+        const Method& method = run.method();
+        const Partition& data = setting_.data;
+        const Preparation& preparation =
+            *data.prepared(method.prepare, method.model.as<Model>().domain()).preparation;
+        const Table curves = estimator.analyses.empty() && estimator.outputs.empty()
+                                 ? Table()
+                                 : TrialTables::curves_of(run);
+        const RunView view{
+            .estimator = estimator.name,
+            .fit = run.training().fit,
+            .curves = curves,
+            .raw = data.rows().train,
+            .refit =
+                [&](const SharedSamples& rows, std::size_t replicate) {
+                    return run.refit(Partition(data, fmt::format("refit {}", replicate), [&] {
+                        return Partition::Rows{.train = rows, .test = nullptr};
+                    }));
+                },
+            .to_file_units = [&](const arma::mat& rows) { return preparation.invert(rows); },
+            .setting =
+                [&](const std::string& path) {
+                    const Value* value = find_path(method.resolved, path);
+                    const Value* name = value != nullptr ? value->find("use") : nullptr;
+                    return value == nullptr ? "" : to_inline_yaml(name != nullptr ? *name : *value);
+                }};
+
+        std::string folder = at_top ? "" : estimator.name + '/';
+        folder += place_.subfolder.empty() ? "" : place_.subfolder + '/';
+        for (const Configured& output : estimator.outputs) {
+            const auto work = [&](Context& context) {
+                return output.as<Output>().write(view, context);
+            };
+            for (const NamedTable& table : gather(output, estimator.name, folder, work)) {
+                write_file(claim(folder + table.name + ".csv", output), to_csv(table.table));
+            }
+        }
+        for (const Configured& analysis : estimator.analyses) {
+            const auto work = [&](Context& context) {
+                require_known(analysis, *view.fit.truth, view.fit.test);
+                return analysis.as<RunAnalysis>().analyse(view, context);
+            };
+            for (const NamedTable& table : gather(analysis, estimator.name, "", work)) {
+                tables_.add_table(table.name, estimator.name, table.table);
+            }
+        }
+        if (experiment_.save_model) {
+            const std::filesystem::path file = claim(folder + "model.h5", method.model);
+            if (const auto setback = attempt(
+                    [&] { save_model(file, method.model, *view.fit.state, preparation); })) {
+                results_.files.pop_back();
+                results_.failures.push_back(fmt::format("The model of `{}` could not be saved: {}.",
+                                                        estimator.name, setback->reason));
+            }
+        }
+    }
+
+    /// Lists a file among the results, and gives the path to write it to.
+    std::filesystem::path claim(const std::string& file, const Configured& writer) {
+        if (std::ranges::find(results_.files, file) != results_.files.end()) {
+            throw InputError(
+                fmt::format("{}: `{}` writes {}, and so does an earlier output; keep one",
+                            writer.position.str(), writer.id, file));
+        }
+        results_.files.push_back(file);
+        return place_.staging / file;
+    }
+
+    const TrialSetting& setting_;
+    const Experiment& experiment_;
+    const TrialPlace& place_;
+    Results results_;
+    TrialTables tables_;
+    std::deque<EstimatorRun> runs_;
+};
+
+} // namespace
+
+Results run_trial(const TrialSetting& setting, const TrialPlace& place) {
+    return Trial(setting, place).run();
+}
+
+Results results_without_data(const Experiment& experiment, const TrialPlace& place,
+                             const Setback& setback) {
+    Results results;
+    TrialTables tables(experiment, place, results);
+    const Setback of_source{.failed = setback.failed,
+                            .reason = fmt::format("the source gave no data: {}", setback.reason)};
+    for (const Estimator& estimator : experiment.estimators) {
+        tables.add_status(estimator.name, of_source, {}, 0.0);
+    }
+    if (experiment.estimators.empty()) {
+        results.failures.push_back(fmt::format("The source gave no data: {}.", setback.reason));
+    }
+    return results;
+}
+
+} // namespace ebmlab::host

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <ebmlab/archive.hpp>
+
+#include <filesystem>
+
+namespace ebmlab::host {
+
+/// One dataset per entry, with checksums, whole or not at all. A matrix is stored so that entry
+/// (i, j) is `[i, j]` in h5py. Throws WriteError.
+void write_archive(const std::filesystem::path& file, const Archive& archive);
+
+/// Throws InputError, with the reason alone, when the file is damaged or is no such archive.
+Archive read_archive(const std::filesystem::path& file);
+
+} // namespace ebmlab::host
