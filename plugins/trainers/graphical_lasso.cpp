@@ -1,0 +1,200 @@
+#include "common/sparse/lasso.hpp"
+
+#include <ebmlab/capabilities/spectral.hpp>
+#include <ebmlab/trainer.hpp>
+
+#include <fmt/format.h>
+
+namespace {
+
+using namespace ebmlab;
+
+struct Settings {
+    double lambda = 0.1;
+    double tolerance = 1e-7;
+    std::size_t sweeps = 1000;
+};
+
+/// Block coordinate ascent on the dual: the covariance W within lambda of the data's that has the
+/// largest determinant. Each column of W is a lasso regression on the others. All is kept in units
+/// of the standard deviations, so that the tolerance means the same for every variable.
+class LassoRun final : public Run {
+public:
+    LassoRun(const Problem& problem, const Settings& settings, Context& context)
+        : model_(problem.model.as<PrecisionModel>()), mean_(problem.objective.moments().mean()),
+          settings_(settings), correlations_(problem.objective.moments().covariance()),
+          weights_(inverse_deviations(correlations_.diag(), context)),
+          coefficients_(mean_.n_elem, mean_.n_elem, arma::fill::zeros) {
+        // The start must be positive definite and within lambda of the data, even when M < N.
+        correlations_.diag().zeros();
+        const double largest = std::max(correlations_.max(), -correlations_.min());
+        correlations_ %= weights_ * weights_.t();
+        dual_ = correlations_ * (1.0 - (settings.lambda / std::max(largest, settings.lambda)));
+        dual_.diag().ones();
+    }
+
+    Step advance(Context& /*context*/) override {
+        constexpr std::size_t columns_per_step = 256;
+        const std::size_t end = std::min<std::size_t>(column_ + columns_per_step, mean_.n_elem);
+        for (; column_ < end; ++column_) {
+            update(column_);
+        }
+        if (column_ == mean_.n_elem) {
+            column_ = 0;
+            ++sweep_;
+            const bool was_exact = accuracy() <= settings_.tolerance;
+            last_change_ = std::exchange(change_, 0.0);
+            const bool converged = was_exact && last_change_ <= settings_.tolerance;
+            if (converged || sweep_ >= settings_.sweeps) {
+                return finish(converged);
+            }
+        }
+        return {.progress = std::clamp(std::log(last_change_ + settings_.tolerance) /
+                                           std::log(settings_.tolerance),
+                                       0.0, 1.0)};
+    }
+
+    void save(Archive& archive) const override {
+        archive.put_version(1);
+        archive.put_matrix("dual", dual_);
+        archive.put_matrix("coefficients", coefficients_);
+        archive.put("position", Archive::Words{sweep_, column_});
+        archive.put_vector("changes", {change_, last_change_});
+    }
+
+    void restore(const Archive& archive) override {
+        archive.require_version(1);
+        const Archive::Words& position = archive.words("position");
+        if (position.size() != 2 || position[1] >= mean_.n_elem) {
+            throw InputError("the saved position of `graphical_lasso` is damaged");
+        }
+        sweep_ = position[0];
+        column_ = position[1];
+        dual_ = archive.matrix("dual", mean_.n_elem, mean_.n_elem);
+        coefficients_ = archive.matrix("coefficients", mean_.n_elem, mean_.n_elem);
+        change_ = archive.vector("changes", 2)[0];
+        last_change_ = archive.vector("changes", 2)[1];
+    }
+
+private:
+    static arma::vec inverse_deviations(arma::vec variances, Context& context) {
+        const double typical = arma::mean(variances);
+        if (typical <= 0.0) {
+            throw Skipped("no variable varies");
+        }
+        if (variances.min() <= 0.0) {
+            context.notice(
+                "The graphical lasso gave constant variables the average variance and no "
+                "edges; `drop_constant` sets them aside.");
+        }
+        variances.transform(
+            [=](double each) { return 1.0 / std::sqrt(each > 0.0 ? each : typical); });
+        return variances;
+    }
+
+    /// Early regressions need not be exact, but errors near the penalty could make W indefinite.
+    [[nodiscard]] double accuracy() const {
+        const double least_penalty = settings_.lambda * weights_.min() * weights_.min();
+        return 0.02 * std::max(std::min(last_change_, least_penalty), 1e-13);
+    }
+
+    void update(std::size_t column) {
+        const std::size_t width = mean_.n_elem;
+        const arma::vec penalties = weights_ * (settings_.lambda * weights_[column]);
+        const std::vector<double>& fitted =
+            lasso_.solve({.gram = dual_,
+                          .target = {correlations_.colptr(column), width},
+                          .penalties = {penalties.memptr(), width},
+                          .excluded = column},
+                         {coefficients_.colptr(column), width}, accuracy());
+        double change = change_;
+        for (std::size_t i = 0; i < width; ++i) {
+            if (i != column) {
+                change = std::max(change, std::abs(fitted[i] - dual_.at(i, column)));
+                dual_.at(i, column) = dual_.at(column, i) = fitted[i];
+            }
+        }
+        change_ = change;
+        if (!(change_ < 10.0)) {
+            throw Skipped("the covariance is too close to singular for so weak a penalty; raise "
+                          "`lambda`, or `standardize` the data");
+        }
+    }
+
+    [[nodiscard]] Step finish(bool converged) const {
+        arma::mat precision = coefficients_;
+        for (std::size_t column = 0; column < precision.n_cols; ++column) {
+            const double unexplained = 1.0 - arma::dot(dual_.col(column), precision.col(column));
+            precision(column, column) = -1.0;
+            precision.col(column) %= weights_ * (-0.5 * weights_[column] / unexplained);
+        }
+        precision += precision.t();
+        const std::string reason =
+            converged ? fmt::format("converged in {} sweeps", sweep_)
+                      : fmt::format("the covariance still moved by {:.2g} in sweep {}; raise "
+                                    "`sweeps` or `lambda`",
+                                    last_change_, sweep_);
+        try {
+            return {.checkpoint = model_.from_precision(mean_, std::move(precision)),
+                    .ending = Ending{.converged = converged, .reason = reason}};
+        } catch (const std::domain_error&) {
+            // The regressions agree on one matrix only at the optimum; W is valid all along.
+            arma::mat inverse;
+            if (!arma::inv_sympd(inverse, dual_)) {
+                throw Skipped("the fit is singular to working precision; raise `lambda`");
+            }
+            return {.checkpoint = model_.from_precision(mean_, inverse % (weights_ * weights_.t())),
+                    .ending =
+                        Ending{.converged = false,
+                               .reason = "it stopped before the sparse precision was positive "
+                                         "definite, and gives a dense one; raise `sweeps` or "
+                                         "lower `tolerance`"}};
+        }
+    }
+
+    const PrecisionModel& model_;
+    const arma::vec& mean_;
+    Settings settings_;
+    /// With a zero diagonal.
+    arma::mat correlations_;
+    arma::vec weights_;
+    arma::mat dual_;
+    arma::mat coefficients_;
+    sparse::Lasso lasso_;
+    std::size_t sweep_ = 0;
+    std::size_t column_ = 0;
+    /// The largest move of an entry of W, in this sweep and the one before.
+    double change_ = 0.0;
+    double last_change_ = 1.0;
+};
+
+class GraphicalLasso final : public Trainer, public Settings {
+public:
+    static void describe(Spec<GraphicalLasso>& spec) {
+        spec.summary(
+            "Finds a sparse precision K that maximises log det K - tr CK - lambda times the "
+            "sum of |K| off the diagonal.");
+        spec.cite("Friedman, Hastie and Tibshirani (2008), Sparse inverse covariance estimation "
+                  "with the graphical lasso, Biostatistics 9");
+        spec.param("lambda", &Settings::lambda,
+                   "The L1 penalty on the couplings, in the units of the covariance.")
+            .above(0.0);
+        spec.param("tolerance", &Settings::tolerance,
+                   "Stop when no fitted correlation moves by more than this in a sweep.")
+            .at_least(1e-12)
+            .at_most(0.1);
+        spec.param("sweeps", &Settings::sweeps, "The most passes over all variables.").at_least(1);
+        spec.needs<PrecisionModel>().reads(Part::moments);
+    }
+
+    [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
+                                             Context& context) const override {
+        const auto width = static_cast<double>(problem.objective.samples().width());
+        context.require_memory(6.0 * sizeof(double) * width * width, "the graphical lasso");
+        return std::make_unique<LassoRun>(problem, *this, context);
+    }
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(GraphicalLasso, "graphical_lasso");
