@@ -69,8 +69,8 @@ public:
     static void describe(Spec<Binarize>& spec) {
         spec.summary("Turns values above a threshold into 1, and the others into 0.");
         spec.param("threshold", &Binarize::threshold_,
-                   "One threshold for all columns. Without it, `at` says how to find one.");
-        spec.choice("at", &Binarize::rule_, {"midrange", "mean", "median"},
+                   "One threshold for all columns. Without it, `rule` says how to find one.");
+        spec.choice("rule", &Binarize::rule_, {"midrange", "mean", "median"},
                     "Halfway between the table's extremes, as suits pictures, or each column's own "
                     "mean or median.");
         spec.param("images_only", &Binarize::images_only_,
@@ -79,7 +79,7 @@ public:
 
     void validate() const override {
         if (threshold_ && rule_ != Rule::midrange) {
-            throw InputError("give either `threshold` or `at`, not both");
+            throw InputError("give either `threshold` or `rule`, not both");
         }
     }
 

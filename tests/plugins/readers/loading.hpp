@@ -1,0 +1,48 @@
+#pragma once
+
+#include "support/harness.hpp"
+
+#include <ebmlab/source.hpp>
+
+#include <boost/test/unit_test.hpp>
+
+namespace ebmlab::test {
+
+/// A file `data` with these bytes, loaded by the source `file` with further parameters.
+struct Loaded {
+    explicit Loaded(std::string_view bytes, std::string_view parameters = "")
+        : dataset(make<Source>(fmt::format("{{use: file, path: '{}', {}}}",
+                                           folder.write("data", bytes), parameters))
+                      ->load(context)) {}
+
+    [[nodiscard]] const arma::mat& rows() const { return dataset.samples->rows(); }
+    [[nodiscard]] const Variables& variables() const { return dataset.samples->variables(); }
+    /// Joined by `|`.
+    [[nodiscard]] std::string names() const {
+        return fmt::to_string(fmt::join(variables().names, "|"));
+    }
+
+    TempFolder folder;
+    TestContext context;
+    Dataset dataset;
+};
+
+/// Whether loading is refused with a message that holds all the `parts`.
+inline boost::test_tools::predicate_result refused(std::string_view bytes,
+                                                   const std::vector<std::string>& parts,
+                                                   std::string_view parameters = "") {
+    boost::test_tools::predicate_result result(false);
+    try {
+        const Loaded loaded(bytes, parameters);
+        result.message() << "it was read as " << loaded.names();
+    } catch (const InputError& error) {
+        const std::string_view message = error.what();
+        result = std::ranges::all_of(parts, [&](const std::string& part) {
+            return message.find(part) != std::string_view::npos;
+        });
+        result.message() << message;
+    }
+    return result;
+}
+
+} // namespace ebmlab::test
