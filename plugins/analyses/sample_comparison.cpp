@@ -1,0 +1,102 @@
+#include "common/ising/portrait.hpp"
+
+#include <ebmlab/analysis.hpp>
+
+namespace {
+
+using namespace ebmlab;
+
+Panel scatter(const std::string& title, const arma::vec& data, const arma::vec& model) {
+    constexpr std::size_t most_points = 2000;
+    const std::size_t stride = (data.n_elem + most_points - 1) / most_points;
+    const arma::uvec shown = arma::regspace<arma::uvec>(0, stride, data.n_elem - 1);
+    const arma::vec ends{data.min(), data.max()};
+    const auto line = ising::agreement(data, model);
+    return {.title = line ? fmt::format("{}: r = {:.3f}, slope {:.2f}", title, line->r, line->slope)
+                          : title,
+            .x = {.label = "data"},
+            .y = {.label = "model"},
+            .series = {{.style = shown.n_elem > 200 ? Style::dots : Style::points,
+                        .x = data(shown),
+                        .y = model(shown),
+                        .color = 0},
+                       {.style = Style::dashed, .x = ends, .y = ends, .color = -1}}};
+}
+
+Series activity_series(const std::string& label, const arma::vec& activity, Style style,
+                       int color) {
+    const arma::uvec seen = arma::find(activity > 0.0);
+    return {.label = label,
+            .style = style,
+            .x = arma::conv_to<arma::vec>::from(seen),
+            .y = activity(seen),
+            .color = color};
+}
+
+Figure figure_of(const ising::Portraits& portraits) {
+    const auto& [data, model] = portraits;
+    Figure figure{
+        .name = "sample_comparison",
+        .title = "Do the model's samples look like the data?",
+        .caption =
+            "Each point compares one statistic of the data, coded -1/+1, with that of "
+            "samples from the model; a perfect model lies on the dashed line, up to sampling "
+            "noise. A pairwise model is fitted to means and pairs alone, so triplets and "
+            "the number of active units show how much of the rest it explains.",
+        .panels = {scatter("Means", data.means, model.means)}};
+    if (!data.pairs.empty()) {
+        figure.panels.push_back(scatter("Pairs", data.pairs, model.pairs));
+    }
+    if (!data.triplets.empty()) {
+        figure.panels.push_back(scatter("Triplets", data.triplets, model.triplets));
+    }
+    figure.panels.push_back(
+        {.title = "Units on at once",
+         .x = {.label = "active units"},
+         .y = {.label = "fraction of rows", .log = true},
+         .series = {activity_series("data", data.activity, Style::points, -1),
+                    activity_series("model", model.activity, Style::lines, 0)}});
+    return figure;
+}
+
+std::string statement_of(const std::string& estimator, const ising::Portraits& portraits) {
+    const auto& [data, model] = portraits;
+    const auto active = [](const ising::Portrait& portrait) {
+        return 0.5 * arma::accu(portrait.means + 1.0);
+    };
+    std::string text = fmt::format("Samples of `{}` have {:.3g} units on at a time, and the data "
+                                   "{:.3g}.",
+                                   estimator, active(model), active(data));
+    if (const auto line = ising::agreement(data.pairs, model.pairs)) {
+        text += fmt::format(" Their pair correlations follow the data's with r = {:.3f} and slope "
+                            "{:.2f}.",
+                            line->r, line->slope);
+    }
+    return text;
+}
+
+class SampleComparison final : public RunAnalysis, public ising::Comparison {
+public:
+    static void describe(Spec<SampleComparison>& spec) {
+        spec.summary("Plots the means, pair and triplet correlations and number of active units of "
+                     "a binary model's samples against the data's, and tabulates the last.");
+        ising::describe_comparison(spec);
+    }
+
+    void refine(Traits& traits) const override { add_needs(traits); }
+
+    [[nodiscard]] Findings analyse(const RunView& run, Context& context) const override {
+        const ising::Portraits both = portraits(run.fit, context);
+        Table activity({"active_units", "data", "model"});
+        for (std::size_t active = 0; active < both.data.activity.n_elem; ++active) {
+            activity.add_row({active, both.data.activity[active], both.model.activity[active]});
+        }
+        return {.tables = {{.table = std::move(activity)}},
+                .figures = {figure_of(both)},
+                .statements = {statement_of(run.estimator, both)}};
+    }
+};
+
+} // namespace
+
+EBMLAB_PLUGIN(SampleComparison, "sample_comparison");

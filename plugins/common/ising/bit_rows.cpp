@@ -1,0 +1,64 @@
+#include "common/ising/bit_rows.hpp"
+
+#include <bit>
+#include <climits>
+#include <string_view>
+#include <unordered_map>
+
+namespace ebmlab::ising {
+namespace {
+
+constexpr std::size_t word_bits = 64;
+
+DistinctRows find_distinct(const arma::mat& rows) {
+    const std::size_t bytes = (rows.n_cols + CHAR_BIT - 1) / CHAR_BIT;
+    std::vector<unsigned char> packed(rows.n_rows * bytes);
+    for (std::size_t column = 0; column < rows.n_cols; ++column) {
+        for (std::size_t row = 0; row < rows.n_rows; ++row) {
+            packed[(row * bytes) + (column / CHAR_BIT)] |=
+                static_cast<unsigned>(rows.at(row, column) > 0.0) << (column % CHAR_BIT);
+        }
+    }
+    std::unordered_map<std::string_view, std::size_t> positions;
+    std::vector<arma::uword> indices;
+    std::vector<double> counts;
+    for (std::size_t row = 0; row < rows.n_rows; ++row) {
+        const std::string_view key(reinterpret_cast<const char*>(&packed[row * bytes]), bytes);
+        const auto [entry, is_new] = positions.try_emplace(key, indices.size());
+        if (is_new) {
+            indices.push_back(row);
+            counts.push_back(0.0);
+        }
+        counts[entry->second] += 1.0;
+    }
+    return {.indices = arma::uvec(indices),
+            .weights = arma::vec(counts) / static_cast<double>(rows.n_rows)};
+}
+
+} // namespace
+
+const DistinctRows& distinct_rows(const Samples& samples) {
+    return samples.memo().get<DistinctRows>("", [&] { return find_distinct(samples.rows()); });
+}
+
+BitColumns::BitColumns(const arma::mat& rows)
+    : count_(rows.n_rows), words_((count_ + word_bits - 1) / word_bits),
+      bits_(words_ * rows.n_cols) {
+    for (std::size_t column = 0; column < rows.n_cols; ++column) {
+        for (std::size_t row = 0; row < count_; ++row) {
+            bits_[(column * words_) + (row / word_bits)] |=
+                static_cast<std::uint64_t>(rows.at(row, column) < 0.0) << (row % word_bits);
+        }
+    }
+}
+
+double BitColumns::triple_product(std::size_t i, std::size_t j, std::size_t k) const {
+    std::size_t negative = 0;
+    for (std::size_t word = 0; word < words_; ++word) {
+        negative += std::popcount(bits_[(i * words_) + word] ^ bits_[(j * words_) + word] ^
+                                  bits_[(k * words_) + word]);
+    }
+    return 1.0 - (2.0 * static_cast<double>(negative) / static_cast<double>(count_));
+}
+
+} // namespace ebmlab::ising

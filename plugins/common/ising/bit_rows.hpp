@@ -1,0 +1,33 @@
+#pragma once
+
+#include <ebmlab/samples.hpp>
+
+namespace ebmlab::ising {
+
+/// The different rows of binary data. Sparse spikes repeat themselves many times over.
+struct DistinctRows {
+    /// Where each first occurs.
+    arma::uvec indices;
+    /// The fraction of all rows that equal it.
+    arma::vec weights;
+};
+
+/// Cached with the samples.
+const DistinctRows& distinct_rows(const Samples& samples);
+
+/// Columns of -1/+1 rows, with one bit per entry.
+class BitColumns {
+public:
+    explicit BitColumns(const arma::mat& rows);
+
+    /// The mean of s_i s_j s_k.
+    [[nodiscard]] double triple_product(std::size_t i, std::size_t j, std::size_t k) const;
+
+private:
+    std::size_t count_;
+    std::size_t words_;
+    /// A bit is set for -1.
+    std::vector<std::uint64_t> bits_;
+};
+
+} // namespace ebmlab::ising

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "common/sampling/statistics.hpp"
+
+namespace ebmlab::ising {
+
+/// The most spins whose states are summed over one by one.
+inline constexpr std::size_t enumeration_limit = 20;
+
+/// The probabilities of all 2^N states of a pairwise energy.
+class Enumeration {
+public:
+    /// Throws InputError above the limit.
+    explicit Enumeration(const PairwiseEnergy& energy);
+
+    [[nodiscard]] double log_z() const { return log_z_; }
+    [[nodiscard]] sampling::PairStatistics statistics() const;
+    [[nodiscard]] arma::mat draw(std::size_t count, Random& random) const;
+
+private:
+    std::size_t width_;
+    /// Bit i of the index is set where spin i is -1.
+    arma::vec probabilities_;
+    double log_z_;
+};
+
+} // namespace ebmlab::ising

@@ -1,0 +1,69 @@
+#include "common/ising/ising_state.hpp"
+
+#include "common/ising/spin_statistics.hpp"
+#include "common/sampling/annealing.hpp"
+
+namespace ebmlab::ising {
+
+Estimate IsingState::log_z(Context& context) const {
+    if (data_means_.n_elem <= enumeration_limit) {
+        return {.value = memo().get<double>(
+                    "log_z", [&] { return Enumeration(pairwise_energy()).log_z(); })};
+    }
+    const auto& annealed = memo().get<sampling::Annealed>("log_z", [&] {
+        return sampling::anneal_log_z(pairwise_energy(),
+                                      {.chains = effort_.annealing_chains,
+                                       .steps = effort_.annealing_steps,
+                                       .base_means = data_means_},
+                                      context.random("log_z"), context);
+    });
+    constexpr double fewest_chains = 10.0;
+    if (annealed.effective_chains < fewest_chains) {
+        context.warn("A few annealing chains carry nearly all the weight, so the likelihood may be "
+                     "too high by more than its error; raise the model's `annealing_steps`.");
+    }
+    return annealed.log_z;
+}
+
+Estimate IsingState::log_likelihood(const Samples& samples, Context& context) const {
+    const sampling::PairStatistics& data = statistics_of(samples, context);
+    const PairwiseEnergy& energy = pairwise_energy();
+    const Estimate normaliser = log_z(context);
+    return {.value = (0.5 * arma::dot(energy.couplings, data.pairs)) +
+                     arma::dot(energy.fields, data.means) - normaliser.value,
+            .error = normaliser.error};
+}
+
+Parameters::Layout IsingState::layout() const {
+    return {.rows = data_means_.n_elem, .columns = data_means_.n_elem, .symmetric = true};
+}
+
+arma::vec IsingState::statistics(const arma::mat& rows, Context& context) const {
+    return arrange(sampling::pair_statistics(rows, context));
+}
+
+arma::vec IsingState::data_statistics(const Objective& objective, Context& /*context*/) const {
+    return arrange(statistics_of(objective.moments()));
+}
+
+arma::mat IsingState::exact_draw(std::size_t count, Random& random, Context& /*context*/) const {
+    return Enumeration(pairwise_energy()).draw(count, random);
+}
+
+void IsingState::save(Archive& archive) const {
+    archive.put_version(1);
+    archive.put_matrix("couplings", couplings());
+    archive.put_vector("fields", fields());
+    archive.put_vector("data_means", data_means_);
+}
+
+arma::vec load_data_means(const Archive& archive, std::size_t width) {
+    archive.require_version(1);
+    const arma::vec& means = archive.vector("data_means", width);
+    if (arma::any(arma::abs(means) >= 1.0)) {
+        throw InputError("the saved entry `data_means` is not between -1 and 1");
+    }
+    return means;
+}
+
+} // namespace ebmlab::ising
