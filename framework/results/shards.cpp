@@ -73,14 +73,13 @@ std::vector<RunRecord> read_records(const std::vector<fs::path>& folders) {
 std::pair<std::size_t, std::size_t> parse_shard(const std::string& text) {
     constexpr std::size_t max_shards = 1'000'000;
     const std::size_t slash = text.find('/');
-    const auto shard = parse_count(text.substr(0, slash));
-    const auto shards =
-        slash == std::string::npos ? std::nullopt : parse_count(text.substr(slash + 1));
-    if (!shard || !shards || *shard >= *shards || *shards > max_shards) {
+    const std::size_t shard = parse_count(text.substr(0, slash)).value_or(max_shards);
+    const std::size_t shards = parse_count(text.substr(slash + 1)).value_or(0);
+    if (shard >= shards || shards > max_shards) {
         throw InputError(
             fmt::format("--shard {}: write I/N with I from 0 to N-1, as in 0/4", text));
     }
-    return {*shard, *shards};
+    return {shard, shards};
 }
 
 std::vector<std::string> write_shard(const fs::path& folder, const Results& header,
