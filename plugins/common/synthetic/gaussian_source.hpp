@@ -4,10 +4,6 @@
 
 namespace ebmlab::synthetic {
 
-inline constexpr std::string_view overfitting_paper =
-    "Catania, Decelle, Furtlehner and Seoane, A Theoretical Framework for Overfitting in "
-    "Energy-based Modeling";
-
 /// A source of independent rows from a Gaussian of mean zero. Subclasses give the population.
 class GaussianSource : public Source {
 public:
