@@ -16,29 +16,32 @@ public:
     GridBuilder(const std::string& file, const Layout& layout, char decimal, std::size_t most_rows)
         : file_(file), layout_(layout), decimal_(decimal), used_width_(layout.required) {
         grid_.values.set_size(most_rows, layout.width);
+        band_.set_size(layout.width, std::min<std::size_t>(most_rows, 64));
         grid_.word_ids.resize(layout.width);
         grid_.lines.reserve(most_rows);
     }
 
-    void add(const Record& record) {
+    /// False at the end of the text.
+    bool add_next(Records& records) {
         const std::size_t row = grid_.lines.size();
-        grid_.lines.push_back(record.line);
-        const std::size_t count = accept(record, row) ? record.filled() : 0;
-        used_width_ = std::max(used_width_, count);
-        for (std::size_t column = 0; column < count; ++column) {
-            const Field& field = record.fields[column];
-            const std::optional<double> number = parse_number(field.text, decimal_);
-            grid_.values.at(row, column) = number.value_or(arma::datum::nan);
-            if (!number && !is_missing(field.text)) {
-                add_word(field, row, column);
-            }
+        const std::span values(band_.colptr(row - stored_rows_), layout_.width);
+        if (const std::size_t line = records.line(); records.next_numbers(values, decimal_)) {
+            grid_.lines.push_back(line);
+            used_width_ = layout_.width;
+        } else if (records.next(record_)) {
+            grid_.lines.push_back(record_.line);
+            convert(record_, row, values);
+        } else {
+            return false;
         }
-        for (std::size_t column = count; column < layout_.width; ++column) {
-            grid_.values.at(row, column) = arma::datum::nan;
+        if (grid_.lines.size() - stored_rows_ == band_.n_cols) {
+            store_band();
         }
+        return true;
     }
 
     Grid finish() && {
+        store_band();
         grid_.values.resize(grid_.lines.size(), used_width_);
         grid_.word_ids.resize(used_width_);
         grid_.names = layout_.names;
@@ -47,6 +50,31 @@ public:
     }
 
 private:
+    void convert(const Record& record, std::size_t row, std::span<double> values) {
+        const std::size_t count = accept(record, row) ? record.filled() : 0;
+        used_width_ = std::max(used_width_, count);
+        for (std::size_t column = 0; column < count; ++column) {
+            const Field& field = record.fields[column];
+            const std::optional<double> number = parse_number(field.text, decimal_);
+            values[column] = number.value_or(arma::datum::nan);
+            if (!number && !is_missing(field.text)) {
+                add_word(field, row, column);
+            }
+        }
+        std::ranges::fill(values.subspan(count), arma::datum::nan);
+    }
+
+    void store_band() {
+        const std::size_t count = grid_.lines.size() - stored_rows_;
+        for (std::size_t column = 0; column < layout_.width; ++column) {
+            double* target = grid_.values.colptr(column) + stored_rows_;
+            for (std::size_t row = 0; row < count; ++row) {
+                target[row] = band_.at(column, row);
+            }
+        }
+        stored_rows_ += count;
+    }
+
     bool accept(const Record& record, std::size_t row) {
         const std::size_t count = record.fields.size();
         if (record.unclosed) {
@@ -80,6 +108,10 @@ private:
     char decimal_;
     std::size_t used_width_;
     Grid grid_;
+    /// The latest rows, one per column. Writing them one by one would miss the cache at every cell.
+    arma::mat band_;
+    std::size_t stored_rows_ = 0;
+    Record record_;
     std::unordered_map<std::string_view, std::uint32_t> ids_;
 };
 
@@ -125,9 +157,8 @@ public:
                 static_cast<double>(layout.width),
             fmt::format("{} ({} rows of {} columns)", file, most_rows, layout.width));
         GridBuilder builder(file, layout, decimal, most_rows);
-        for (Record record; rows.next(record);) {
-            builder.add(record);
-            if (record.line % 4096 == 0) {
+        while (builder.add_next(rows)) {
+            if (rows.line() % 4096 == 0) {
                 context.check_cancelled();
             }
         }

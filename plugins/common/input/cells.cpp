@@ -51,7 +51,12 @@ void take_whole_part(std::string_view& cell, char decimal, std::string& plain) {
 
 } // namespace
 
-std::optional<double> parse_unusual_number(std::string_view cell, char decimal) {
+std::optional<double> parse_number(std::string_view cell, char decimal) {
+    if (double value = 0.0;
+        !cell.empty() && scan_number(cell.data(), cell.data() + cell.size(), decimal, value) ==
+                             cell.data() + cell.size()) {
+        return value;
+    }
     const bool negative = consume(cell, "-") || consume(cell, "\u2212");
     if (!negative) {
         consume(cell, "+");

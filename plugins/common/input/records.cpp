@@ -3,6 +3,7 @@
 #include "common/input/cells.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ebmlab::input {
 namespace {
@@ -174,6 +175,33 @@ bool Records::next(Record& record) {
         }
     }
     return false;
+}
+
+bool Records::next_numbers(std::span<double> values, char decimal) {
+    const char separator = separator_;
+    if (separator == decimal || separator == no_separator) {
+        return false;
+    }
+    const char* at = text_.data() + at_;
+    const char* end = text_.data() + text_.size();
+    for (double& value : values) {
+        if (&value != values.data() && (at == end || *at++ != separator)) {
+            return false;
+        }
+        while (at != end && *at == ' ') {
+            ++at;
+        }
+        const char* start = std::exchange(at, scan_number(at, end, decimal, value));
+        if (at == start) {
+            return false;
+        }
+    }
+    if (at != end && !is_line_end(*at)) {
+        return false;
+    }
+    at_ = static_cast<std::size_t>(at - text_.data());
+    take_line();
+    return true;
 }
 
 std::size_t count_lines(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,9 @@ public:
 
     /// False at the end of the text.
     bool next(Record& record);
+    /// The short cut for a line of just so many plain numbers. False, and nothing is taken, for any
+    /// other line.
+    bool next_numbers(std::span<double> values, char decimal);
     void skip_lines(std::size_t count);
 
     [[nodiscard]] std::size_t offset() const { return at_; }

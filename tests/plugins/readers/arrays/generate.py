@@ -49,7 +49,11 @@ def write_matlab() -> None:
     # Version 7.3 is HDF5 behind a header, with the axes reversed.
     with h5py.File(HERE / "large.mat", "w", userblock_size=512) as file:
         file["x"] = TABLE.T
-        file["x"].attrs["MATLAB_class"] = np.bytes_("double")
+        text = h5py.h5t.C_S1.copy()
+        text.set_size(6)
+        scalar = h5py.h5s.create(h5py.h5s.SCALAR)
+        kind = h5py.h5a.create(file["x"].id, b"MATLAB_class", text, scalar)
+        kind.write(np.array(b"double"), mtype=text)
     with (HERE / "large.mat").open("r+b") as stream:
         stream.write(b"MATLAB 7.3 MAT-file".ljust(116) + bytes(8) + b"\x00\x02IM")
 
