@@ -1,0 +1,39 @@
+# The default for two-valued data: a sparse network first, refined only if its samples are unlike
+# the data.
+version: 1
+title: Pairwise model of binary data
+about: >-
+  Finds which variables act on each other directly, with an Ising model: one coupling for each pair
+  and one field for each variable. A positive coupling means that two variables tend to agree even
+  when all the others are held fixed. The model is accepted only if samples drawn from it have the
+  data's means and pair correlations.
+seed: 1
+data: {use: file}
+estimators:
+  pseudolikelihood:
+    about: >-
+      Predicts each variable from all the others, and sets to zero the couplings that do not help to
+      predict held-out rows.
+    model: &model {use: boltzmann_machine, centered: true}
+    trainer: {use: pseudolikelihood, lambda: 1, lambda_units: sampling_error, tolerance: 1e-3,
+              iterations: 100}
+    select: {by: test_pseudolikelihood, folds: 2, over: {trainer.lambda: [0.25, 0.5, 1, 2]}}
+  boltzmann_learning:
+    about: >-
+      Starts from the pseudolikelihood fit, and adjusts all couplings until the model's samples have
+      the data's means and pair correlations.
+    start: pseudolikelihood
+    correctors: [pseudocount]
+    model: *model
+    trainer: {use: gradient_ascent, update: adam, learning_rate: 0.005, schedule: linear,
+              steps: 1000, checkpoints: 1, sampler: {use: gibbs, chains: 2048, sweeps: 3}}
+metrics:
+  - sample_check
+  - {use: moment_agreement, id: pair_r}
+  - {use: moment_agreement, id: pair_slope, statistic: slope}
+  - {use: moment_agreement, id: triplet_r, of: triplets}
+  - activity_error
+best: {by: first, rest: skip, outputs: chosen, require: {sample_check: {at_most: 0.1}}}
+analyses: [sample_comparison]
+outputs: [couplings, edges]
+save_model: true
