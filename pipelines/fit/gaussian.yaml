@@ -45,11 +45,11 @@ estimators:
   graphical_lasso:
     about: Sets weak couplings to exactly zero, as many as predicts held-out rows best.
     model: gebm
-    trainer: graphical_lasso
+    trainer: {use: graphical_lasso, tolerance: 1e-3}
     select:
       by: test_log_likelihood
       folds: 5
-      over: {trainer.lambda: {log: [0.003, 0.6, 9]}}
+      over: {trainer.lambda: [0.04, 0.07, 0.12, 0.2, 0.35, 0.6]}
 best: {by: test_log_likelihood, folds: 5, baseline: maximum_likelihood, outputs: chosen}
 metrics: [train_log_likelihood]
 analyses: [spectra, skewness]

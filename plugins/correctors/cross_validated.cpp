@@ -76,7 +76,7 @@ public:
     static void describe(Spec<CrossValidated>& spec) {
         spec.summary("Replaces each eigenvalue with the variance of held-out rows along its "
                      "eigenvector. Assumes no distribution, and works with few samples.");
-        spec.references.emplace_back("Bartz (2016), Cross-validation based nonlinear shrinkage");
+        spec.cite("Bartz (2016), Cross-validation based nonlinear shrinkage");
         spec.param("folds", &CrossValidated::folds_,
                    "The number of folds; fewer are used when there are fewer rows or groups.")
             .at_least(2);

@@ -18,9 +18,8 @@ public:
     static void describe(Spec<LedoitWolf>& spec) {
         spec.summary("Shrinks the covariance linearly towards a multiple of the identity, by the "
                      "amount that minimises its expected squared error.");
-        spec.references.emplace_back(
-            "Ledoit, Wolf (2004), A well-conditioned estimator for large-dimensional "
-            "covariance matrices");
+        spec.cite("Ledoit, Wolf (2004), A well-conditioned estimator for large-dimensional "
+                  "covariance matrices");
         // It never decomposes the covariance, which is most of its speed.
         spec.changes(Part::moments).withholds<Spectral, FixedSpectralFunction>();
     }

@@ -10,9 +10,8 @@ public:
     static void describe(Spec<PolynomialFit>& spec) {
         spec.summary("Extrapolates each eigenvalue from subsamples to infinitely many rows. Needs "
                      "more samples than variables.");
-        spec.references.emplace_back(
-            "Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
-            "overfitting in energy-based modeling");
+        spec.cite("Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
+                  "overfitting in energy-based modeling");
         gaussian::describe_mode_fit(spec);
         gaussian::declare_learnt_eigenvalues(spec);
     }

@@ -28,8 +28,7 @@ public:
     static void describe(Spec<Qis>& spec) {
         spec.summary("Cleans the eigenvalues by quadratic-inverse shrinkage, a nonlinear estimator "
                      "with nothing to tune.");
-        spec.references.emplace_back(
-            "Ledoit, Wolf (2022), Quadratic shrinkage for large covariance matrices");
+        spec.cite("Ledoit, Wolf (2022), Quadratic shrinkage for large covariance matrices");
         gaussian::declare_learnt_eigenvalues(spec);
     }
 

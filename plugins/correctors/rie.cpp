@@ -11,12 +11,10 @@ public:
     static void describe(Spec<Rie>& spec) {
         spec.summary("Cleans the eigenvalues with the rotationally invariant estimator of random "
                      "matrix theory. Needs more samples than variables.");
-        spec.references.emplace_back(
-            "Ledoit, Péché (2011), Eigenvectors of some large sample covariance matrix "
-            "ensembles");
-        spec.references.emplace_back(
-            "Bun, Bouchaud, Potters (2017), Cleaning large correlation matrices: tools from "
-            "random matrix theory");
+        spec.cite("Ledoit, Péché (2011), Eigenvectors of some large sample covariance matrix "
+                  "ensembles");
+        spec.cite("Bun, Bouchaud, Potters (2017), Cleaning large correlation matrices: tools from "
+                  "random matrix theory");
         gaussian::declare_learnt_eigenvalues(spec);
     }
 

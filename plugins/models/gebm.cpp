@@ -14,9 +14,8 @@ public:
     static void describe(Spec<Gebm>& spec) {
         spec.summary(
             "The Gaussian energy-based model, whose couplings are the inverse covariance.");
-        spec.references.emplace_back(
-            "Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
-            "overfitting in energy-based modeling");
+        spec.cite("Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
+                  "overfitting in energy-based modeling");
         spec.provides<PrecisionModel, GaussianLaw, Couplings, ModelMoments, Likelihood, Parameters,
                       LikelihoodGradient, ExactLaw, Score, SmoothEnergy, EnergyDerivatives>();
     }

@@ -51,9 +51,8 @@ public:
     static void describe(Spec<SpectralFlow>& spec) {
         spec.summary("Follows gradient ascent on the likelihood exactly, mode by mode: a whole "
                      "training curve for one eigendecomposition.");
-        spec.references.emplace_back(
-            "Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
-            "overfitting in energy-based modeling");
+        spec.cite("Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
+                  "overfitting in energy-based modeling");
         spec.param("init", &SpectralFlow::init_,
                    "The couplings' eigenvalues at time 0: one number, or [low, high] to draw each "
                    "uniformly. By default 1 for gebm and 0 for mean_field_bm, which is unit "

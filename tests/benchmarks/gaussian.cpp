@@ -52,7 +52,9 @@ int main(int count, char** arguments) {
     TestContext context;
 
     Fit shrunk;
-    report_seconds("ledoit_wolf", [&] { shrunk = gebm_fit(samples_of(rows), "ledoit_wolf"); });
+    arma::mat copy = rows;
+    report_seconds("ledoit_wolf",
+                   [&] { shrunk = gebm_fit(samples_of(std::move(copy)), "ledoit_wolf"); });
     couplings_of(shrunk).save((folder / "precision").string(), arma::raw_binary);
 
     report_seconds("bare", [&] {

@@ -26,9 +26,8 @@ template <class P> void describe_stein(Spec<P>& spec) {
                "Skip when M - N is below this: the estimate stays unbiased, but is too noisy to "
                "choose by.")
         .at_least(4);
-    spec.references.emplace_back(
-        "Haff (1979), An identity for the Wishart distribution with applications, Journal of "
-        "Multivariate Analysis 9");
+    spec.cite("Haff (1979), An identity for the Wishart distribution with applications, Journal of "
+              "Multivariate Analysis 9");
 }
 
 /// Computed once per set of rows. Throws Skipped when they are too few or singular, and warns of
