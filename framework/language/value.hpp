@@ -27,10 +27,17 @@ struct Position {
     [[nodiscard]] std::string str() const;
 };
 
+/// A template only so that Value can hold its entries before it is complete.
+template <class V> struct MapEntry {
+    std::string key;
+    Position position;
+    V value;
+};
+
 /// A YAML value with its position. Copies are deep, so changing one never changes an anchor.
 struct Value {
     enum class Type : std::uint8_t { null, scalar, list, map };
-    struct Entry;
+    using Entry = MapEntry<Value>;
 
     Type type = Type::null;
     Position position = {};
@@ -60,12 +67,6 @@ struct Value {
     /// Adds or replaces a key of a map.
     Value& set(const std::string& key, Value value);
     void erase(std::string_view key);
-};
-
-struct Value::Entry {
-    std::string key;
-    Position position;
-    Value value;
 };
 
 /// YAML on one line.

@@ -1,5 +1,5 @@
 // The part of the harness that runs the program as a user does.
-#include "support/harness.hpp"
+#include "support/process.hpp"
 
 #include "storage/csv.hpp"
 #include "storage/files.hpp"
@@ -58,21 +58,21 @@ arma::vec Outcome::values(const std::string& estimator, const std::string& metri
 namespace {
 
 Outcome run_in(const std::shared_ptr<TempFolder>& work, std::vector<std::string> arguments) {
-    arguments.insert(arguments.begin(), EBMLAB_PROGRAM);
     std::vector<char*> argv(arguments.size() + 1, nullptr);
     std::ranges::transform(arguments, argv.begin(), [](std::string& word) { return word.data(); });
+    constexpr int fresh = O_WRONLY | O_CREAT | O_TRUNC;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, work->path().c_str());
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout", O_WRONLY | O_CREAT, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", O_WRONLY | O_CREAT, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "stdout", fresh, 0600);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "stderr", fresh, 0600);
     pid_t child = 0;
     const int failure = posix_spawn(&child, argv[0], &actions, nullptr, argv.data(), environ);
     posix_spawn_file_actions_destroy(&actions);
     int status = 0;
     if (failure != 0 || waitpid(child, &status, 0) != child) {
-        throw std::runtime_error("cannot run " EBMLAB_PROGRAM);
+        throw std::runtime_error("cannot run " + arguments.front());
     }
     return {.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
             .out = read_text(work->path() / "stdout"),
@@ -83,13 +83,20 @@ Outcome run_in(const std::shared_ptr<TempFolder>& work, std::vector<std::string>
 } // namespace
 
 Outcome ebmlab_command(const std::vector<std::string>& arguments) {
-    return run_in(std::make_shared<TempFolder>(), arguments);
+    std::vector<std::string> command{EBMLAB_PROGRAM};
+    command.insert(command.end(), arguments.begin(), arguments.end());
+    return run_in(std::make_shared<TempFolder>(), command);
+}
+
+Outcome shell(const std::shared_ptr<TempFolder>& work, const std::string& command) {
+    return run_in(work, {"/bin/sh", "-c", "PATH=\"$0:$PATH\"; " + command,
+                         fs::path(EBMLAB_PROGRAM).parent_path().string()});
 }
 
 Outcome run_pipeline(std::string_view yaml, const std::vector<std::string>& arguments) {
     const auto work = std::make_shared<TempFolder>();
     work->write("pipeline.yaml", yaml);
-    std::vector<std::string> command{"run", "pipeline.yaml", "-o", "out"};
+    std::vector<std::string> command{EBMLAB_PROGRAM, "run", "pipeline.yaml", "-o", "out"};
     command.insert(command.end(), arguments.begin(), arguments.end());
     return run_in(work, command);
 }
