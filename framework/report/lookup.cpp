@@ -40,12 +40,24 @@ std::string last_part(std::string_view path) {
     return std::string(path.substr(path.rfind('.') + 1));
 }
 
+std::string short_path(const std::string& path, const std::vector<std::string>& paths) {
+    for (std::size_t dot = path.rfind('.'); dot != std::string::npos && dot > 0;
+         dot = path.rfind('.', dot - 1)) {
+        if (std::ranges::none_of(paths, [&](const std::string& other) {
+                return other != path && other.ends_with(path.substr(dot));
+            })) {
+            return path.substr(dot + 1);
+        }
+    }
+    return path;
+}
+
 std::string sweep_point(const Results& results, const Table& table, std::size_t row) {
     std::vector<std::string> parts;
     parts.reserve(results.swept_keys.size());
     for (const std::string& key : results.swept_keys) {
-        parts.push_back(
-            fmt::format("{} = {}", last_part(key), cell_text(cell_of(table, row, key))));
+        parts.push_back(fmt::format("{} = {}", short_path(key, results.swept_keys),
+                                    cell_text(cell_of(table, row, key))));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
 }

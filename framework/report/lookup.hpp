@@ -19,6 +19,8 @@ Table rows_where(const Table& table, std::string_view column, const Cell& value)
 std::set<std::string, std::less<>> oracle_estimators(const Results& results);
 /// The last part of a path: `lambda` for `correctors.l2.lambda`.
 std::string last_part(std::string_view path);
+/// The fewest last parts of `path` that tell it from all other `paths`.
+std::string short_path(const std::string& path, const std::vector<std::string>& paths);
 /// `rho = 1.5, n = 100` for a row's swept keys.
 std::string sweep_point(const Results& results, const Table& table, std::size_t row);
 

@@ -118,7 +118,7 @@ std::string estimate_text(double value, double error) {
     }
     // An error at the level of rounding says nothing.
     if (!std::isfinite(error) || !(error > 1e-9 * std::abs(value))) {
-        return number_text(value);
+        return std::abs(value) < 1e3 ? fmt::format("{:.5g}", value + 0.0) : number_text(value);
     }
     const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(error))));
     if (decimals > 6 || std::max(std::abs(value), error) >= 1e9) {

@@ -85,9 +85,9 @@ public:
             refits.n_rows, percent);
 
         Findings findings;
-        findings.statements = {fmt::format(
-            "For `{}`, {} of {} pairs have a {:g}% bootstrap interval that excludes zero.",
-            run.estimator, clear, edges.size(), percent)};
+        findings.statements = {
+            fmt::format("{} of {} pairs have a {:g}% bootstrap interval that excludes zero.", clear,
+                        edges.size(), percent)};
         findings.figures = {{.name = "bootstrap",
                              .title = "How certain the strongest links are",
                              .caption = method,

@@ -3,6 +3,9 @@
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/output.hpp>
 
+#include <fmt/format.h>
+#include <span>
+
 namespace ebmlab {
 namespace {
 
@@ -20,6 +23,18 @@ Table edge_table(const std::vector<Edge>& edges, const Samples& train, const std
                        spread > 0.0 ? Cell(covariance(first, second) / spread) : Cell()});
     }
     return table;
+}
+
+/// `edges` starts with the strongest, and has no zero.
+std::string headline(const std::vector<Edge>& edges, const std::vector<std::string>& names,
+                     const network::Measure& measure) {
+    std::vector<std::string> pairs;
+    for (const Edge& edge : std::span(edges).first(std::min<std::size_t>(edges.size(), 3))) {
+        pairs.push_back(fmt::format("{} with {} ({:+.2g})", names[edge.first], names[edge.second],
+                                    edge.strength));
+    }
+    return fmt::format("The strongest direct links, by {}: {}.", measure.label,
+                       fmt::join(pairs, "; "));
 }
 
 class EdgesOutput final : public Output {
@@ -56,6 +71,7 @@ public:
         edges.resize(std::min({edges.size(), drawn_, 2 * train.width()}));
         std::erase_if(edges, [](const Edge& edge) { return edge.strength == 0.0; });
         if (!edges.empty()) {
+            findings.statements = {headline(edges, train.variables().names, measure)};
             findings.figures.push_back(
                 {.name = "network",
                  .title = "Network of the strongest direct links",

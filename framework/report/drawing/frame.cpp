@@ -173,7 +173,7 @@ void Frame::draw_axes(Script& script, const Box& box) const {
     }
     const double middle = box.left + (box.width / 2);
     const double span = std::min(width_, box.width + 60.0);
-    script.label(middle, box.top - 16.0, fitted(panel_.title, span), "center font 'Arial:Bold'");
+    script.label(middle, box.top - 16.0, fitted(panel_.title, span), "center", Lettering::bold);
     script.label(middle, box.bottom() + below_ - 14.0, fitted(x_.label, span), "center");
     script.label(box.left - beside_ + 13.0, box.top + (box.height / 2),
                  fitted(y_.label, box.height + 50.0), "center rotate by 90");

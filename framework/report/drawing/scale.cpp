@@ -67,11 +67,15 @@ double Scale::place(double value) const {
     return std::clamp((coordinate(value, log_) - low_) / (high_ - low_), -1e3, 1e3);
 }
 
-double Scale::clamped(double value) const {
+double Scale::reach(double value) const {
     if (std::isinf(value) || (log_ && value <= 0.0)) {
-        return value > 0.0 ? 1.0 : 0.0;
+        return value > 0.0 ? 1.1 : -0.1;
     }
-    return std::clamp(place(value), 0.0, 1.0);
+    return place(value);
+}
+
+double Scale::clamped(double value) const {
+    return std::clamp(reach(value), 0.0, 1.0);
 }
 
 std::vector<Tick> Scale::ticks(double count) const {

@@ -36,7 +36,9 @@ public:
 
     /// NaN for a value that has no place.
     [[nodiscard]] double place(double value) const;
-    /// Like place(), but always on the axis unless the value is NaN.
+    /// Like place(), but a value that is infinitely far off gets a place just beyond the axis.
+    [[nodiscard]] double reach(double value) const;
+    /// Like reach(), but always on the axis unless the value is NaN.
     [[nodiscard]] double clamped(double value) const;
     /// About `count` labelled ticks, or at most `count` categories.
     [[nodiscard]] std::vector<Tick> ticks(double count) const;

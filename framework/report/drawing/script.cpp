@@ -2,6 +2,7 @@
 
 #include "report/text.hpp"
 
+#include <array>
 #include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
@@ -16,11 +17,11 @@ double width_of(std::string_view text, double size) {
 Script::Script(double width, double height)
     : width_(std::ceil(width)), height_(std::ceil(height)) {}
 
-std::string Script::text(std::string_view text, bool halo) {
-    texts_.push_back(halo ? fmt::format("<tspan stroke='white' stroke-width='3.5' "
-                                        "paint-order='stroke'>{}</tspan>",
-                                        escaped(text))
-                          : escaped(text));
+std::string Script::text(std::string_view text, Lettering lettering) {
+    constexpr std::array attributes{"", " font-weight='bold'",
+                                    " stroke='white' stroke-width='3.5' paint-order='stroke'"};
+    texts_.push_back(fmt::format(
+        "<tspan{}>{}</tspan>", attributes.at(static_cast<std::size_t>(lettering)), escaped(text)));
     return fmt::format("'~{}~'", texts_.size() - 1);
 }
 
@@ -34,9 +35,10 @@ std::string Script::at(double x, double y) const {
     return fmt::format("screen {:.5f}, screen {:.5f}", x / width_, 1.0 - (y / height_));
 }
 
-void Script::label(double x, double y, std::string_view words, std::string_view options) {
+void Script::label(double x, double y, std::string_view words, std::string_view options,
+                   Lettering lettering) {
     if (!words.empty()) {
-        add("set label {} at {} {} front", text(words), at(x, y), options);
+        add("set label {} at {} {} front", text(words, lettering), at(x, y), options);
     }
 }
 

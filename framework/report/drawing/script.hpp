@@ -22,6 +22,9 @@ struct Box {
     [[nodiscard]] double bottom() const { return top + height; }
 };
 
+/// A halo keeps a text legible over lines.
+enum class Lettering : std::uint8_t { plain, bold, halo };
+
 /// The gnuplot commands for one figure.
 ///
 /// A gnuplot script can run programs, so no text from outside ever enters one. The script holds a
@@ -34,14 +37,15 @@ public:
         fmt::format_to(std::back_inserter(commands_), format, std::forward<T>(arguments)...);
         commands_ += '\n';
     }
-    /// The quoted stand-in. A halo keeps the text legible over lines.
-    std::string text(std::string_view text, bool halo = false);
+    /// The quoted stand-in.
+    std::string text(std::string_view text, Lettering lettering = Lettering::plain);
     /// Adds a block of numbers, and returns its name.
     std::string data(std::string_view lines);
     /// A position for `at`, `from` and `to`.
     [[nodiscard]] std::string at(double x, double y) const;
     /// Writes `words` with the next plot. `options` are gnuplot's.
-    void label(double x, double y, std::string_view words, std::string_view options);
+    void label(double x, double y, std::string_view words, std::string_view options,
+               Lettering lettering = Lettering::plain);
     /// Draws gnuplot's plot elements in `box`, along with what was set since the last plot.
     void plot(const Box& box, const std::vector<std::string>& elements);
 

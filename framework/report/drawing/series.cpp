@@ -21,7 +21,7 @@ struct Point {
 
     [[nodiscard]] bool is_drawn() const { return !std::isnan(along) && !std::isnan(value); }
     [[nodiscard]] bool has_range() const {
-        return is_drawn() && !std::isnan(low) && !std::isnan(high) && along >= 0.0 && along <= 1.0;
+        return is_drawn() && !std::isnan(low) && !std::isnan(high);
     }
 };
 
@@ -75,8 +75,8 @@ private:
         for (std::size_t i = 0; i < count; i += step) {
             points.push_back({.along = positions_.place(along[i] + offset),
                               .value = values_.place(values[i]),
-                              .low = banded ? values_.clamped(series.low[i]) : missing,
-                              .high = banded ? values_.clamped(series.high[i]) : missing});
+                              .low = banded ? values_.reach(series.low[i]) : missing,
+                              .high = banded ? values_.reach(series.high[i]) : missing});
         }
         return points;
     }
@@ -148,7 +148,7 @@ private:
             const Point& point = points[i];
             if (point.is_drawn() && !texts[i].empty()) {
                 script_.add("set label {} at {:.5f}, {:.5f} center offset 0, 0.75 front",
-                            script_.text(shortened(texts[i], 20), true),
+                            script_.text(shortened(texts[i], 20), Lettering::halo),
                             horizontal_ ? point.value : point.along,
                             horizontal_ ? point.along : point.value);
             }

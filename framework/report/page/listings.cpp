@@ -201,7 +201,8 @@ std::vector<Listing> scalar_listings(const Results& results,
                         .file = "summary.csv"};
         for (const std::string& metric : shown) {
             listing.columns.push_back(
-                {metric.starts_with(selected) ? "selected " + last_part(metric) : metric, true});
+                {metric.starts_with(selected) ? "selected " + short_path(metric, metrics) : metric,
+                 true});
         }
         for (Line& line : lines) {
             Listing::Row row{{line.point, line.estimator + (line.oracle ? " (oracle)" : "")}};

@@ -157,11 +157,11 @@ void write_findings(Html& html, const Results& results, const Gallery& gallery) 
         return;
     }
     html.markup("<h2>Findings</h2>\n");
-    for (std::size_t i = 0; i < std::min(results.figures.size(), most_exhibits); ++i) {
-        gallery.show(html, results.figures[i]);
-    }
     for (std::size_t i = 0; i < std::min(results.excerpts.size(), most_exhibits); ++i) {
         html.listing(excerpt_listing(results.excerpts[i]));
+    }
+    for (std::size_t i = 0; i < std::min(results.figures.size(), most_exhibits); ++i) {
+        gallery.show(html, results.figures[i]);
     }
     if (std::max(results.figures.size(), results.excerpts.size()) > most_exhibits) {
         html.markup("<p class=\"quiet\">Further figures and tables are among the files.</p>\n");

@@ -29,8 +29,8 @@ std::string lead_text(const Average& lead) {
     }
     const double errors = lead.mean() / lead.error();
     return fmt::format("{}, which is {} ({:.{}f} standard errors)", size,
-                       errors >= clear_errors    ? "clearly beyond the noise"
-                       : errors >= likely_errors ? "probably beyond the noise"
+                       errors >= clear_errors    ? "beyond the noise"
+                       : errors >= likely_errors ? "at the edge of the noise"
                                                  : "within the noise",
                        errors, errors < 10.0 ? 1 : 0);
 }
@@ -46,12 +46,14 @@ std::string choice_text(const Results& results, const Comparison& comparison) {
                             counted(static_cast<double>(comparison.ranking.size()), "estimator"),
                             by_metric(results, comparison.metric));
     }
-    text += '.';
+    return text + '.';
+}
+
+std::string method_text(const Results& results, const Standing& winner) {
     const auto info = std::ranges::find(results.estimators, winner.estimator, &EstimatorInfo::name);
-    if (info != results.estimators.end() && !info->about.empty()) {
-        text += " " + sentence(info->about);
-    }
-    return text;
+    return info == results.estimators.end() || info->about.empty()
+               ? ""
+               : "How it works: " + sentence(info->about);
 }
 
 std::string baseline_text(const Results& results, const Comparison& comparison) {
@@ -192,8 +194,9 @@ std::vector<std::string> verdict_of(const Results& results,
     } else if (comparisons.size() > 1) {
         sentences = {sweep_text(comparisons)};
     } else {
-        sentences = {choice_text(results, comparisons[0]), baseline_text(results, comparisons[0]),
-                     rivals_text(results, comparisons[0])};
+        sentences = {choice_text(results, comparisons[0]),
+                     method_text(results, comparisons[0].winner()),
+                     baseline_text(results, comparisons[0]), rivals_text(results, comparisons[0])};
     }
     std::erase(sentences, "");
     return sentences;

@@ -117,13 +117,18 @@ private:
             }
         }
         std::erase_if(columns, [this](const std::string& column) {
-            return column == layer_.x || count_groups(refined(Groups(curves_.size()), column)) == 1;
+            return column == layer_.x || std::ranges::count(layer_.y, column) > 0 ||
+                   count_groups(refined(Groups(curves_.size()), column)) == 1;
         });
         return columns;
     }
 
     [[nodiscard]] bool splits_curves(const std::string& column) const {
-        const auto divides = [&](const Groups& groups) {
+        const auto divides = [&](Groups groups) {
+            // An analysis may measure a time or an index, which then differs between repeats.
+            if (column == "time" || column == "index") {
+                groups = refined(std::move(groups), "repeat");
+            }
             return count_groups(refined(groups, column)) > count_groups(groups);
         };
         if (categorical_ || is_setting(layer_.x)) {
@@ -149,7 +154,9 @@ private:
     [[nodiscard]] Level level(const Observation& point, const std::string& column) const {
         const Cell cell = reader(column)(point);
         if (cell.is_number()) {
-            return {fmt::format("{} = {}", last_part(column), cell_text(cell)), cell.number()};
+            return {
+                fmt::format("{} = {}", short_path(column, results_.swept_keys), cell_text(cell)),
+                cell.number()};
         }
         return {name_of(cell, column)};
     }

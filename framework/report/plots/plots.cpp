@@ -41,16 +41,19 @@ struct DrawnLayer {
     Style style = Style::lines;
 };
 
-void choose_style(DrawnLayer& drawn, bool categorical) {
+void choose_style(DrawnLayer& drawn, const Plot& plot) {
+    // Markers on a line would hide the points of another layer.
+    const bool has_points = std::ranges::any_of(
+        plot.layers, [](const Layer& layer) { return layer.style == Style::points; });
     std::size_t longest = 0;
     std::vector<std::string> variants;
     for (const Curve& curve : drawn.curves) {
         longest = std::max(longest, curve.x.size());
         position_in(variants, curve.variant);
     }
-    const Style fitting = categorical || longest == 1 ? Style::points
-                          : longest <= 12             ? Style::lines_points
-                                                      : Style::lines;
+    const Style fitting = !plot.x.categories.empty() || longest == 1 ? Style::points
+                          : longest <= 12 && !has_points             ? Style::lines_points
+                                                                     : Style::lines;
     drawn.style = drawn.layer->style.value_or(fitting);
     if (variants.size() == 2 && !drawn.layer->color.empty() && drawn.style == Style::lines) {
         drawn.dashed_pair = variants;
@@ -102,7 +105,7 @@ public:
             try {
                 layers_.push_back(
                     {&layer, layer_curves(results, layer, plot_.panel, plot_.x.categories)});
-                choose_style(layers_.back(), !plot_.x.categories.empty());
+                choose_style(layers_.back(), plot_);
             } catch (const PlotProblem& problem) {
                 if (&layer != implied_) {
                     problems.emplace_back(problem.what());

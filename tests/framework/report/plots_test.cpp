@@ -136,6 +136,18 @@ BOOST_AUTO_TEST_CASE(a_key_swept_together_with_x_does_not_split_the_curve) {
     BOOST_TEST(figure_of("{x: a, y: loss}", results).panels.at(0).series.size() == 1U);
 }
 
+BOOST_AUTO_TEST_CASE(a_time_that_an_analysis_measured_is_averaged) {
+    Results results = empty_results({"a"});
+    Table& optima = results.tables["optima"] = Table({"estimator", "repeat", "a", "time", "low"});
+    for (const int repeat : {1, 2}) {
+        optima.add_row({"e", repeat, 1, repeat, 3 * repeat});
+    }
+    BOOST_TEST(
+        same(figure_of("{from: optima, x: a, y: time}", results).panels[0].series[0].y, {1.5}));
+    BOOST_TEST(
+        same(figure_of("{from: optima, x: a, y: low}", results).panels[0].series[0].y, {4.5}));
+}
+
 BOOST_AUTO_TEST_CASE(one_metric_goes_against_another_along_time) {
     const Panel panel =
         figure_of("{from: curves, x: gain, y: loss, where: {data.rho: 2}}").panels.at(0);

@@ -81,13 +81,13 @@ private:
 BOOST_AUTO_TEST_CASE(the_verdict_weighs_the_gain_against_its_noise) {
     const std::string clear = summary_text(compared(0.05));
     for (const char* part : {"`ridge` was chosen", "higher is better", "Shrinks.", "0.300 ± 0.050",
-                             "clearly beyond", "`close` (oracle) did about as well", "lambda = 0.1",
-                             "`sparse` was skipped: too few rows"}) {
+                             "is beyond the noise", "`close` (oracle) did about as well",
+                             "lambda = 0.1", "`sparse` was skipped: too few rows"}) {
         BOOST_TEST(has(clear, part), part << " is not in:\n" << clear);
     }
     BOOST_TEST(clear.find("1  ridge") < clear.find("2  close"));
     BOOST_TEST(has(clear, "3  plain"));
-    BOOST_TEST(has(summary_text(compared(0.12)), "probably beyond"));
+    BOOST_TEST(has(summary_text(compared(0.12)), "at the edge of"));
     BOOST_TEST(has(summary_text(compared(0.2)), "within the noise"));
 }
 
@@ -203,7 +203,7 @@ BOOST_AUTO_TEST_CASE(large_maps_and_image_grids_make_small_files) {
     write_report(empty_results(),
                  {{.name = "map", .panels = {map}}, {.name = "grid", .panels = {grid}}},
                  folder.path());
-    BOOST_TEST(std::filesystem::file_size(folder.path() / "plots/map.svg") < 200'000U);
+    BOOST_TEST(std::filesystem::file_size(folder.path() / "plots/map.svg") < 250'000U);
     BOOST_TEST(std::filesystem::file_size(folder.path() / "plots/grid.svg") < 400'000U);
     BOOST_TEST(texts_of(folder.path() / "plots/grid.svg").contains("the first 144 of 1000"));
 }

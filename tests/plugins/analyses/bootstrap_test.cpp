@@ -116,8 +116,9 @@ BOOST_AUTO_TEST_CASE(skewed_data_get_an_override_that_works) {
     const arma::mat skewed = arma::exp(normal);
     const Outcome outcome = analyse(skewed, "", "skewness");
     const arma::vec centred = skewed.col(0) - arma::mean(skewed.col(0));
+    const double third_moment = arma::accu(arma::pow(centred, 3)) / 500.0;
     BOOST_TEST(outcome.table("skewness").at(0, "skewness").number() ==
-                   arma::mean(arma::pow(centred, 3)) / std::pow(arma::stddev(centred, 1), 3),
+                   third_moment / std::pow(arma::stddev(centred, 1), 3),
                boost::test_tools::tolerance(1e-9));
     const std::string logs = "prepare=[drop_constant,log,standardize]";
     BOOST_TEST(said(outcome, logs));
