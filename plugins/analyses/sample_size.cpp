@@ -36,7 +36,7 @@ public:
         }
         return {.table = std::move(table),
                 .title = "Rows needed for a relative coupling error",
-                .caption = fmt::format("In all, counting the {} at hand, with a 90% range. The "
+                .caption = fmt::format("In all, counting the {} at hand, with a likely range. The "
                                        "forecast does not go below {:.0f} rows.",
                                        samples_.count(), fewest_rows())};
     }
@@ -79,7 +79,7 @@ public:
         return {.name = "sample_size",
                 .title = "Coupling error against the number of rows",
                 .caption =
-                    "Bands are 90% ranges. Cleaning helps most when rows are few; with many, "
+                    "Bands are likely ranges. Cleaning helps most when rows are few; with many, "
                     "halving the error takes four times the rows.",
                 .panels = {std::move(panel)}};
     }
@@ -97,7 +97,7 @@ public:
                             in_words(Method::maximum_likelihood, target)),
                 fmt::format("The error is the size of the mistake over the size of the whole "
                             "precision matrix, diagonal included, {}. Cleaned means with well "
-                            "corrected eigenvalues, as from the recipe gaussian_couplings. The 90% "
+                            "corrected eigenvalues, as from the recipe gaussian_couplings. The "
                             "ranges assume independent Gaussian rows.",
                             units())};
     }
@@ -155,12 +155,19 @@ Figure spectrum_figure(const Samples& samples, const arma::vec& population) {
             .panels = {std::move(panel)}};
 }
 
-void warn_of_assumptions(const Samples& samples, Context& context) {
+void warn_of_assumptions(const Samples& samples, const arma::vec& population, Context& context) {
     const double rho = samples.degrees_of_freedom() / static_cast<double>(samples.width());
     if (rho < 2.0 - (1.5 / static_cast<double>(samples.width()))) {
         context.warn(fmt::format("With only {:.2f} rows per variable the weak modes are poorly "
                                  "known. Repeat the forecast when you have {} rows.",
                                  rho, 2 * samples.width()));
+    }
+    const arma::vec quartiles = theory::thin(population, 2);
+    if (std::log(quartiles[1] / quartiles[0]) < 0.6 / std::sqrt(rho)) {
+        context.warn(
+            "Most modes have variances too alike for these rows to tell apart. If they are "
+            "truly equal, as for white noise, cleaning needs several times fewer rows "
+            "than forecast.");
     }
     if (samples.variables().domain == Domain::binary) {
         context.warn("The data are binary, and the forecast is for a Gaussian model: it holds for "
@@ -206,7 +213,7 @@ public:
         } catch (const Skipped& reason) {
             return {.statements = {fmt::format("No forecast is possible: {}.", reason.what())}};
         }
-        warn_of_assumptions(samples, context);
+        warn_of_assumptions(samples, population, context);
 
         const std::set<double, std::greater<>> targets{0.3, 0.2, 0.1, 0.05, target_};
         const Advice advice(samples, Forecast(population, samples.degrees_of_freedom(),

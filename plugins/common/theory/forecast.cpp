@@ -10,6 +10,8 @@ namespace {
 constexpr std::size_t widest_replicate = 200;
 /// The curves use at most this many eigenvalues.
 constexpr std::size_t widest_spectrum = 1000;
+/// How far, in log error, a real cleaning estimator may stray from the theory of the ideal one.
+constexpr double cleaning_allowance = 0.05;
 
 /// The spare rows double from point to point, and pass through the data's own.
 std::vector<double> count_grid(const arma::vec& population, double count, double least_error) {
@@ -34,13 +36,6 @@ arma::vec log_errors(Method method, const arma::vec& population, double width,
     arma::vec logs(counts);
     return logs.transform(
         [&](double count) { return std::log(relative_error(method, population, width, count)); });
-}
-
-double quantile(arma::vec values, double level) {
-    std::sort(values.begin(), values.end());
-    const double position = level * static_cast<double>(values.n_elem - 1);
-    const auto below = static_cast<std::size_t>(position);
-    return std::lerp(values[below], values[below + 1], position - std::floor(position));
 }
 
 } // namespace
@@ -91,12 +86,13 @@ Forecast::Forecast(const arma::vec& population, double count, double least_error
         shifts.each_col() -= log_errors(method, simulated, width_, counts_);
         const arma::vec logs = log_errors(method, at_most(widest_spectrum), width_, counts_);
         for (std::size_t point = 0; point < counts_.size(); ++point) {
-            // The basic bootstrap: what estimation adds in simulation is taken off the estimate.
-            const auto corrected = [&](double level) {
-                return std::exp(logs[point] - quantile(shifts.row(point).t(), level));
-            };
+            // What estimation adds in simulation is taken off the estimate.
+            const arma::vec shift = shifts.row(point).t();
+            const double value = std::exp(logs[point] - arma::median(shift));
+            const double factor = std::exp((2.0 * arma::stddev(shift)) +
+                                           (method == Method::cleaned ? cleaning_allowance : 0.0));
             errors_.at(static_cast<std::size_t>(method))
-                .push_back({corrected(0.95), corrected(0.5), corrected(0.05)});
+                .push_back({value / factor, value, value * factor});
         }
     }
 }

@@ -13,15 +13,15 @@ inline constexpr std::array methods{Method::cleaned, Method::maximum_likelihood}
 /// The error at `count` > `width` + 3 degrees of freedom. `population` may be a thinned spectrum.
 double relative_error(Method method, const arma::vec& population, double width, double count);
 
-/// An estimate with its 90% range.
+/// An estimate with its likely range.
 struct Range {
     double low;
     double value;
     double high;
 };
 
-/// The error against the degrees of freedom, for an estimated population spectrum. Its range comes
-/// from estimating the spectrum again on simulated data sets of the same size.
+/// The error against the degrees of freedom, for an estimated population spectrum. Its range is two
+/// standard deviations of the same estimate on simulated data sets of the same size.
 class Forecast {
 public:
     /// `population` was estimated at `count` degrees of freedom. The curves go on until they are

@@ -17,7 +17,7 @@ constexpr double least_spare_rows = 10.0;
 /// Row by row, weights that average over the neighbours in a spectrum. Sampling blurs eigenvalues
 /// by a relative 1/sqrt(rho), so finer detail in a mismatch is noise.
 arma::mat smoother(const arma::vec& logs, double rho) {
-    const double width = 0.7 / std::sqrt(rho);
+    const double width = 1.0 / std::sqrt(rho);
     arma::mat weights(logs.n_elem, logs.n_elem);
     for (std::size_t k = 0; k < logs.n_elem; ++k) {
         weights.col(k) = arma::exp(-0.5 * arma::square((logs - logs[k]) / width));
