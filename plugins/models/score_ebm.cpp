@@ -107,7 +107,7 @@ public:
             total += shift_;
         }
         return std::make_shared<Network>(frame_, hidden_, std::move(total),
-                                         quadratic_ + quadratic_part(shift));
+                                         confined(quadratic_ + quadratic_part(shift), frame_));
     }
 
     [[nodiscard]] EnergyTerms terms(const arma::mat& rows) const override {
@@ -198,7 +198,7 @@ public:
                    "Multiplies the units' inputs: larger values resolve finer structure.")
             .above(0.0);
         spec.param("confinement", &ScoreEbm::confinement_,
-                   "Training steps keep the quadratic term's eigenvalues above this, divided by "
+                   "Training keeps the quadratic term's eigenvalues above this, divided by "
                    "the data's largest principal variance. Larger values give lighter tails.")
             .above(0.0);
         spec.provides<Parameters, Score, SmoothEnergy, EnergyDerivatives, TypicalRegion>();

@@ -17,6 +17,17 @@ std::vector<double> default_times() {
     return times;
 }
 
+SharedState state_after(const State& origin, const arma::vec& shift, Context& context) {
+    SharedState state = origin.as<EnergyDerivatives>().linearised(shift);
+    const arma::vec exact = origin.as<Parameters>().parameters() + shift;
+    if (arma::norm(state->as<Parameters>().parameters() - exact) > 1e-9 * arma::norm(exact)) {
+        context.notice("At some times the linearised flow leaves the model's bounds, such as its "
+                       "confinement. Those checkpoints are the nearest model within them, and the "
+                       "others are exact.");
+    }
+    return state;
+}
+
 class NtkFlow final : public Trainer {
 public:
     static void describe(Spec<NtkFlow>& spec) {
@@ -58,8 +69,8 @@ public:
         score::warn_of_repeated_values(*origin, problem.objective.samples(), context);
         const auto flow =
             std::make_shared<const score::TangentFlow>(*origin, rows, space_, context);
-        return score::timed_run(times_, [origin, flow, ridge = ridge_](double time) {
-            return origin->as<EnergyDerivatives>().linearised(flow->shift(time, ridge));
+        return score::timed_run(times_, [origin, flow, ridge = ridge_](double time, Context& now) {
+            return state_after(*origin, flow->shift(time, ridge), now);
         });
     }
 

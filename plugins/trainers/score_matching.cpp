@@ -103,11 +103,11 @@ public:
         const auto& model = problem.model.as<PrecisionModel>();
         const Objective& objective = problem.objective;
         const Tangent force = affine_force(objective);
-        return score::timed_run(
-            *times_, [&model, &objective, force, init = init_.value_or(0.0)](double time) {
-                return model.from_modes(objective.moments().mean(),
-                                        modes_of(objective, gaussian_flow(init, force, time)));
-            });
+        return score::timed_run(*times_, [&model, &objective, force, init = init_.value_or(0.0)](
+                                             double time, Context& /*context*/) {
+            return model.from_modes(objective.moments().mean(),
+                                    modes_of(objective, gaussian_flow(init, force, time)));
+        });
     }
 
 private:

@@ -14,9 +14,10 @@ HiddenLayer::HiddenLayer(Activation activation, double gain, const arma::mat& pa
       forces_(directions_.each_col() % amplitudes_) {}
 
 std::size_t HiddenLayer::block_rows() const {
-    // Small enough to stay in the cache, and large enough for BLAS to pay.
+    // Few enough to stay in the cache, unless the work on H x N matrices would then outweigh BLAS.
     constexpr std::size_t entries = 8192;
-    return std::clamp<std::size_t>(entries / directions_.n_rows, 32, 256);
+    const std::size_t rows = std::max(entries / directions_.n_rows, 2 * directions_.n_cols);
+    return std::clamp<std::size_t>(rows, 32, 512);
 }
 
 arma::mat HiddenLayer::inputs(const arma::mat& rows) const {

@@ -8,20 +8,14 @@ public:
     TimedRun(std::vector<double> times, Trajectory trajectory)
         : times_(std::move(times)), trajectory_(std::move(trajectory)) {}
 
-    Step advance(Context& /*context*/) override {
-        Step step{.checkpoint = upcoming_ ? std::move(upcoming_) : first_state(),
+    Step advance(Context& context) override {
+        Step step{.checkpoint = next_state(context),
                   .time = times_[next_],
                   .progress = static_cast<double>(next_ + 1) / static_cast<double>(times_.size())};
         if (next_ + 1 == times_.size()) {
             step.ending = Ending{.reason = fmt::format("reached time {:g}", step.time)};
-            return step;
-        }
-        // Look ahead, because the step that ends a run must hold a checkpoint.
-        try {
-            upcoming_ = trajectory_(times_[next_ + 1]);
+        } else {
             ++next_;
-        } catch (const std::domain_error& error) {
-            step.ending = Ending{.converged = false, .reason = failure(next_ + 1, error)};
         }
         return step;
     }
@@ -38,28 +32,23 @@ public:
             throw InputError("the saved run does not fit these `times`");
         }
         next_ = next[0];
-        upcoming_ = nullptr;
     }
 
 private:
-    [[nodiscard]] SharedState first_state() const {
+    [[nodiscard]] SharedState next_state(Context& context) const {
         try {
-            return trajectory_(times_[next_]);
+            return trajectory_(times_[next_], context);
         } catch (const std::domain_error& error) {
-            throw std::runtime_error(failure(next_, error));
+            throw std::runtime_error(fmt::format(
+                "the flow diverged at step {} (time {:g}): {}; use earlier `times` or a "
+                "penalty, or add `prepare: [standardize]`",
+                next_ + 1, times_[next_], error.what()));
         }
-    }
-
-    [[nodiscard]] std::string failure(std::size_t index, const std::domain_error& error) const {
-        return fmt::format("the flow is no model at step {} (time {:g}): {}; use earlier `times` "
-                           "or a penalty, or add `prepare: [standardize]`",
-                           index + 1, times_[index], error.what());
     }
 
     std::vector<double> times_;
     Trajectory trajectory_;
     std::size_t next_ = 0;
-    SharedState upcoming_;
 };
 
 } // namespace

@@ -5,13 +5,12 @@
 namespace ebmlab::score {
 
 /// Gives the state at a time, or throws std::domain_error when that is no model.
-using Trajectory = std::function<SharedState(double time)>;
+using Trajectory = std::function<SharedState(double time, Context& context)>;
 
 /// Throws InputError unless there are times, and they increase.
 void check_times(const std::vector<double>& times);
 
-/// The run of a flow that is known in closed form, with a checkpoint at each time. If the flow
-/// stops being a model, it ends unconverged at the time before.
+/// The run of a flow that is known in closed form, with a checkpoint at each time.
 std::unique_ptr<Run> timed_run(std::vector<double> times, Trajectory trajectory);
 
 } // namespace ebmlab::score

@@ -68,7 +68,7 @@ arma::vec flatten(const EnergyTerms& terms) {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(score_and_laplacian_are_the_energys_derivatives) {
-    const arma::mat rows = Random(4, 0).normals(300, width);
+    const arma::mat rows = Random(4, 0).normals(600, width);
     for (const Case& which : cases) {
         BOOST_TEST_INFO_SCOPE(which.yaml << which.linearised);
         const SharedState state = state_of(which);
@@ -91,10 +91,10 @@ BOOST_AUTO_TEST_CASE(score_and_laplacian_are_the_energys_derivatives) {
 BOOST_AUTO_TEST_CASE(parameter_derivatives_match_finite_differences) {
     // More rows than one block.
     Random random(5, 0);
-    const arma::mat rows = random.normals(300, width);
-    const EnergyTerms weights{.energy = random.normals(300, 1),
-                              .score = random.normals(300, width),
-                              .laplacian = random.normals(300, 1)};
+    const arma::mat rows = random.normals(600, width);
+    const EnergyTerms weights{.energy = random.normals(600, 1),
+                              .score = random.normals(600, width),
+                              .laplacian = random.normals(600, 1)};
     for (const Case& which : cases) {
         BOOST_TEST_INFO_SCOPE(which.yaml << which.linearised);
         const SharedState state = state_of(which);

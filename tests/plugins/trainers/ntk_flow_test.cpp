@@ -112,15 +112,14 @@ BOOST_AUTO_TEST_CASE(a_kernel_past_the_limit_is_refused_with_the_estimate) {
     BOOST_CHECK_THROW(make<Trainer>("{use: ntk_flow, times: [1, .inf]}"), InputError);
 }
 
-BOOST_AUTO_TEST_CASE(it_ends_before_the_energy_stops_confining) {
-    // Heavy tails leave nothing to keep the quadratic term positive.
-    const arma::mat rows = Random(2, 0).normals(200, 2) / Random(3, 0).uniforms(200, 2);
-    const auto samples = samples_of(rows.each_row() / arma::stddev(rows));
+BOOST_AUTO_TEST_CASE(it_says_when_the_confinement_binds) {
     TestContext context;
-    const Ending ending = ending_of("score_ebm", "ntk_flow", samples, context);
-    BOOST_TEST(!ending.converged);
-    BOOST_TEST(mentions(ending.reason, "not positive definite"));
-    BOOST_TEST(checkpoints("{model: score_ebm, trainer: ntk_flow}", samples).back().time < 1e4);
+    ending_of("score_ebm", "ntk_flow", mixture(100).samples, context);
+    BOOST_TEST(!context.said("bounds"));
+    // Heavy tails leave nothing else to keep the quadratic term positive.
+    const arma::mat rows = Random(2, 0).normals(200, 2) / Random(3, 0).uniforms(200, 2);
+    BOOST_TEST(ending_of("score_ebm", "ntk_flow", samples_of(rows), context).converged);
+    BOOST_TEST(context.said("bounds"));
 }
 
 BOOST_AUTO_TEST_CASE(it_resumes) {

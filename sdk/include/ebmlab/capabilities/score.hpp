@@ -64,7 +64,7 @@ struct EnergyDerivatives : SmoothEnergy {
     /// row s.
     [[nodiscard]] virtual arma::mat tangent_features(const arma::mat& rows) const = 0;
     /// The state with the energy E + shift . dE/d(parameters), which Model::load() can read back.
-    /// Throws std::domain_error, saying why, when that is no model.
+    /// When that is no model, gives the nearest one or throws std::domain_error, saying why.
     [[nodiscard]] virtual SharedState linearised(const arma::vec& shift) const = 0;
 
     /// The sum of EnergyTerms::losses(), with its gradient. Override it to save a pass.
