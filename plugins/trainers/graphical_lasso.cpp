@@ -11,6 +11,7 @@ using namespace ebmlab;
 
 struct Settings {
     double lambda = 0.1;
+    bool relative = false;
     double tolerance = 1e-7;
     std::size_t sweeps = 1000;
 };
@@ -130,7 +131,8 @@ private:
         }
         precision += precision.t();
         const std::string reason =
-            converged ? fmt::format("converged in {} sweeps", sweep_)
+            converged ? fmt::format("converged in {} sweeps at a penalty of {:.4g}", sweep_,
+                                    settings_.lambda)
                       : fmt::format("the covariance still moved by {:.2g} in sweep {}; raise "
                                     "`sweeps` or `lambda`",
                                     last_change_, sweep_);
@@ -179,6 +181,9 @@ public:
         spec.param("lambda", &Settings::lambda,
                    "The L1 penalty on the couplings, in the units of the covariance.")
             .above(0.0);
+        spec.param("relative", &Settings::relative,
+                   "Multiply `lambda` by sqrt(log N / M), the size of the noise in correlations, "
+                   "so that values near 1 suit standardised data of any shape.");
         spec.param("tolerance", &Settings::tolerance,
                    "Stop when no fitted correlation moves by more than this in a sweep.")
             .at_least(1e-12)
@@ -191,7 +196,13 @@ public:
                                              Context& context) const override {
         const auto width = static_cast<double>(problem.objective.samples().width());
         context.require_memory(6.0 * sizeof(double) * width * width, "the graphical lasso");
-        return std::make_unique<LassoRun>(problem, *this, context);
+        Settings settings = static_cast<const Settings&>(*this);
+        if (relative) {
+            const double count = std::max(1.0, problem.objective.samples().degrees_of_freedom());
+            // A population has no noise, but the method needs some penalty.
+            settings.lambda *= std::max(1e-6, std::sqrt(std::log(std::max(width, 2.0)) / count));
+        }
+        return std::make_unique<LassoRun>(problem, settings, context);
     }
 };
 

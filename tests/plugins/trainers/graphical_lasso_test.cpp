@@ -74,6 +74,16 @@ BOOST_AUTO_TEST_CASE(reaches_the_optimum_on_hard_data) {
     BOOST_TEST(couplings_of(fit_lasso(samples_of(awkward), 0.05).state).is_sympd());
 }
 
+BOOST_AUTO_TEST_CASE(a_relative_penalty_follows_the_noise) {
+    const SharedSamples samples = samples_of(factor_rows(41, 10));
+    const Fit relative =
+        checkpoints("{model: gebm, trainer: {use: graphical_lasso, lambda: 2, relative: true}}",
+                    samples)
+            .back();
+    const Fit absolute = fit_lasso(samples, 2 * std::sqrt(std::log(10.0) / 40));
+    BOOST_TEST(deviation(couplings_of(relative.state), couplings_of(absolute.state)) < 1e-9);
+}
+
 BOOST_AUTO_TEST_CASE(resumes_bit_for_bit_and_admits_a_short_run) {
     const auto model = make<Model>("gebm");
     const Objective objective(samples_of(Random(2, 0).normals(200, 300)));
