@@ -13,9 +13,9 @@ estimators:
     trainer:
       use: gradient_ascent
       learning_rate: 0.002
-      steps: 4000
+      steps: 3000
       batch: 256
-      checkpoints: {linear: [0, 4000, 41]}
+      checkpoints: {linear: [0, 3000, 31]}
       sampler: {use: gibbs, chains: 256, sweeps: 3}
 metrics:
   - singular_values
@@ -24,4 +24,7 @@ metrics:
   - nearest_component
   - susceptibility
   - relaxation_time
-analyses: [transitions, sample_gallery, hysteresis]
+analyses:
+  - transitions
+  - sample_gallery
+  - {use: hysteresis, strengths: [0.5, 2, 4], field: 0.4, sweeps: 10}

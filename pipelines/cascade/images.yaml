@@ -12,10 +12,10 @@ estimators:
     model: {use: rbm, hidden: 100}
     trainer:
       use: gradient_ascent
-      learning_rate: 0.002
-      steps: 4000
+      learning_rate: 0.003
+      steps: 3000
       batch: 256
-      checkpoints: {linear: [0, 4000, 41]}
+      checkpoints: {log: [50, 3000, 36]}
       sampler: {use: gibbs, chains: 256, sweeps: 3}
 metrics:
   - singular_values
@@ -24,4 +24,7 @@ metrics:
   - nearest_component
   - susceptibility
   - relaxation_time
-analyses: [transitions, sample_gallery, hysteresis]
+analyses:
+  - transitions
+  - sample_gallery
+  - {use: hysteresis, strengths: [0.5, 2, 4], field: 0.4, sweeps: 10}

@@ -20,6 +20,7 @@ metrics:
   - singular_values
   - scaled_singular_values
   - component_overlap
+  - nearest_component
   - susceptibility
   - relaxation_time
 analyses: [mean_field_flow, transitions, hysteresis]

@@ -89,7 +89,7 @@ private:
         const BipartiteEnergy& energy = fit.state->as<Bipartite>().bipartite_energy();
         const Layer layer = Layer::visible(energy);
         const Centre& centre = centre_of(fit);
-        const arma::vec mode = weight_modes(fit).directions.col(0);
+        const arma::vec mode = weight_modes(*fit.state).directions.col(0);
         // In these units one planted pattern has the magnetisation as its position.
         const double unit =
             std::sqrt(static_cast<double>(mode.n_elem) *

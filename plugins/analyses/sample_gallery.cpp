@@ -6,7 +6,8 @@
 namespace ebmlab::rbm {
 namespace {
 
-Figure principal_planes(const Samples& train, const arma::mat& samples, Table& positions) {
+Figure principal_planes(const Samples& train, const arma::mat& samples, const arma::mat& from_noise,
+                        Table& positions) {
     constexpr std::size_t data_points = 1500;
     const arma::mat components = principal_components(train, 4);
     const auto place = [&](const arma::mat& rows) {
@@ -20,9 +21,10 @@ Figure principal_planes(const Samples& train, const arma::mat& samples, Table& p
     }
     Figure figure{.name = "principal_plane",
                   .title = "Samples over the data",
-                  .caption = "Each dot is a training row or a sample from fresh chains, seen along "
-                             "the directions in which the data vary most. A good machine covers "
-                             "every cluster of the data, in the same proportions."};
+                  .caption = "Each dot is a training row or a sample, seen along the directions in "
+                             "which the data vary most. Samples come from long chains that began "
+                             "at training rows. A good machine covers every cluster of the data; "
+                             "in one that also mixes well, chains from noise find them all."};
     for (std::size_t k = 0; k + 1 < components.n_cols; k += 2) {
         const auto cloud = [k](const char* label, const arma::mat& points) {
             return Series{
@@ -30,7 +32,8 @@ Figure principal_planes(const Samples& train, const arma::mat& samples, Table& p
         };
         figure.panels.push_back({.x = {.label = fmt::format("principal component {}", k + 1)},
                                  .y = {.label = fmt::format("principal component {}", k + 2)},
-                                 .series = {cloud("data", data), cloud("samples", model)}});
+                                 .series = {cloud("data", data), cloud("samples", model),
+                                            cloud("from noise", place(from_noise))}});
     }
     return figure;
 }
@@ -52,18 +55,24 @@ public:
         if (train.width() < 2) {
             throw Skipped("a plane needs two variables");
         }
-        const arma::mat& samples = ensemble(run.fit, context).rows;
+        const arma::mat& samples = ensemble(run.fit, Start::data, context).rows;
+        const arma::mat& from_noise = ensemble(run.fit, Start::noise, context).rows;
         Table positions({"component", "data_spread", "sample_offset", "sample_spread"});
-        Findings findings{.figures = {principal_planes(train, samples, positions)}};
+        Findings findings{.figures = {principal_planes(train, samples, from_noise, positions)}};
+        if (!agree_along_modes(*run.fit.state, samples, from_noise)) {
+            findings.statements.emplace_back(
+                "Chains from noise and chains from the data end in different places, so the "
+                "samples owe their clusters' shares to the data, not to the machine.");
+        }
         findings.tables.push_back({.table = std::move(positions)});
         if (run.raw->variables().image_shape[0] > 0) {
-            add_pictures(run, samples, findings.figures);
+            add_pictures(run, samples, from_noise, findings.figures);
         }
         return findings;
     }
 
 private:
-    void add_pictures(const RunView& run, const arma::mat& samples,
+    void add_pictures(const RunView& run, const arma::mat& samples, const arma::mat& from_noise,
                       std::vector<Figure>& figures) const {
         const auto& shape = run.raw->variables().image_shape;
         const auto panel = [&](const char* title, arma::mat pixels) {
@@ -74,16 +83,17 @@ private:
             return run.to_file_units(spaced_rows(rows, pictures_));
         };
         const Samples& train = run.fit.train();
-        figures.push_back({.name = "pictures",
-                           .title = "Pictures",
-                           .caption = "Training rows as the machine sees them, and samples from "
-                                      "chains that started from noise.",
-                           .panels = {panel("data", pictures(train.rows())),
-                                      panel("samples", pictures(samples))}});
+        figures.push_back(
+            {.name = "pictures",
+             .title = "Pictures",
+             .caption = "Training rows as the machine sees them, samples from long chains that "
+                        "began at training rows, and samples from chains that began as noise.",
+             .panels = {panel("data", pictures(train.rows())), panel("samples", pictures(samples)),
+                        panel("from noise", pictures(from_noise))}});
         if (train.width() != shape[0] * shape[1]) {
             return;
         }
-        const arma::mat& modes = weight_modes(run.fit).directions;
+        const arma::mat& modes = weight_modes(*run.fit.state).directions;
         arma::mat components = principal_components(train, modes.n_cols);
         // The sign of a component is arbitrary, and pictures compare best when signs agree.
         components.each_row() %= arma::sign(arma::sum(components % modes, 0));

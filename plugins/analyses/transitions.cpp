@@ -86,11 +86,11 @@ void warn_if_out_of_equilibrium(const Table& curves, double sweeps, Context& con
         return;
     }
     context.warn(fmt::format(
-        "From time {:.3g} the chains need more than the {} sweeps of an update to relax (up to "
-        "{:.0f}), so training ran out of equilibrium, and the machine may give its clusters the "
+        "From time {:.3g} the chains need more than the {} sweeps of an update to relax, so "
+        "training ran out of equilibrium, and the machine may give its clusters the "
         "wrong shares. Compare its samples with the data; more `sweeps`, a lower `learning_rate` "
         "or the sampler `parallel_tempering` help.",
-        measured.at(slow.front(), "time").number(), sweeps, std::ceil(relaxation.max())));
+        measured.at(slow.front(), "time").number(), sweeps));
 }
 
 /// Empty when the metric was not measured along training.

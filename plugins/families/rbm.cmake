@@ -8,6 +8,7 @@ ebmlab_common_library(ebmlab_rbm
 
 ebmlab_bundled_plugin(sources/patterns ebmlab_rbm)
 ebmlab_bundled_plugin(models/rbm ebmlab_rbm)
+ebmlab_bundled_plugin(samplers/seeded_gibbs ebmlab_rbm)
 ebmlab_bundled_plugin(metrics/singular_values ebmlab_rbm)
 ebmlab_bundled_plugin(metrics/scaled_singular_values ebmlab_rbm)
 ebmlab_bundled_plugin(metrics/component_overlap ebmlab_rbm)

@@ -14,7 +14,7 @@ public:
     }
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& context) const override {
-        const arma::mat& samples = ensemble(fit, context).rows;
+        const arma::mat& samples = ensemble(fit, Start::noise, context).rows;
         const Neighbours train = nearest_rows(samples, fit.train(), context);
         const Neighbours test = nearest_rows(samples, *fit.test, context);
         // Rows that tie share the sample, which keeps the chance level exact.

@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& context) const override {
         return mean_over_samples(
-            nearest_rows(ensemble(fit, context).rows, *fit.test, context).distances);
+            nearest_rows(ensemble(fit, Start::noise, context).rows, *fit.test, context).distances);
     }
 };
 

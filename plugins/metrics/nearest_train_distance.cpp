@@ -15,7 +15,8 @@ public:
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& context) const override {
         return mean_over_samples(
-            nearest_rows(ensemble(fit, context).rows, fit.train(), context).distances);
+            nearest_rows(ensemble(fit, Start::noise, context).rows, fit.train(), context)
+                .distances);
     }
 };
 

@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& /*context*/) const override {
         const arma::mat cosines =
-            weight_modes(fit).directions.t() * block_directions(planted_blocks(*fit.truth));
+            weight_modes(*fit.state).directions.t() * block_directions(planted_blocks(*fit.truth));
         return Measurement::vector(arma::abs(cosines.diag()));
     }
 };

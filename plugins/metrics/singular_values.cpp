@@ -12,7 +12,7 @@ public:
     }
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& /*context*/) const override {
-        return leading(weight_modes(fit).values);
+        return leading(weight_modes(*fit.state).values);
     }
 };
 

@@ -1,6 +1,7 @@
 #include "common/rbm/enumeration.hpp"
 #include "common/rbm/layers.hpp"
 #include "common/rbm/partition.hpp"
+#include "common/rbm/seeds.hpp"
 #include "common/sampling/annealing.hpp"
 
 #include <ebmlab/model.hpp>
@@ -14,6 +15,10 @@ struct Settings {
     bool centered = true;
     /// Its base has the means of the training rows.
     sampling::AnnealingOptions annealing;
+    /// Seeds come from some training rows while a machine is trained, and from its file later.
+    arma::mat seed_rows = {};
+    Random seed_stream{0, 0};
+    arma::mat saved_seeds = {};
 };
 
 class Machine final : public State,
@@ -22,7 +27,8 @@ class Machine final : public State,
                       public LikelihoodGradient,
                       public Likelihood,
                       public ExactLaw,
-                      public Partition {
+                      public Partition,
+                      public Seeds {
 public:
     Machine(BipartiteEnergy energy, std::shared_ptr<const Settings> settings)
         : energy_(std::move(energy)), settings_(std::move(settings)) {}
@@ -35,6 +41,17 @@ public:
         archive.put_vector("visible_bias", energy_.visible_bias);
         archive.put_vector("hidden_bias", energy_.hidden_bias);
         archive.put_vector("data_means", settings_->annealing.base_means);
+        if (arma::mat states = seeds(); !states.empty()) {
+            archive.put_matrix("seeds", std::move(states));
+        }
+    }
+
+    [[nodiscard]] arma::mat seeds() const override {
+        if (settings_->seed_rows.empty()) {
+            return settings_->saved_seeds;
+        }
+        Random random = settings_->seed_stream;
+        return Layer::hidden(energy_).draw(hidden_fields(energy_, settings_->seed_rows), random);
     }
 
     [[nodiscard]] Layout layout() const override { return {.rows = width(), .columns = hidden()}; }
@@ -203,6 +220,10 @@ public:
         spec.param("init", &Rbm::init_, "The standard deviation of the initial weights.")
             .above(0.0)
             .at_most(100.0);
+        spec.param("seeds", &Rbm::seeds_,
+                   "The saved machine keeps hidden states drawn from this many training rows, from "
+                   "which sampling starts in every cluster. With 0 it keeps none.")
+            .at_least(0);
         spec.param("annealing_steps", &Rbm::annealing_steps_,
                    "Sweeps of the annealed importance sampling that estimates the likelihood of a "
                    "machine too large to enumerate.")
@@ -210,7 +231,8 @@ public:
         spec.param("annealing_chains", &Rbm::annealing_chains_,
                    "Independent annealing runs, whose spread gives the likelihood's error.")
             .at_least(2);
-        spec.provides<Bipartite, Parameters, LikelihoodGradient, Likelihood, ExactLaw, Partition>()
+        spec.provides<Bipartite, Parameters, LikelihoodGradient, Likelihood, ExactLaw, Partition,
+                      Seeds>()
             .ignores(Part::moments);
     }
 
@@ -236,7 +258,15 @@ public:
         if (biases_) {
             energy.visible_bias = Layer::visible(energy).fields_for(means);
         }
-        return machine(std::move(energy), std::move(means));
+        Settings shared = settings(std::move(means));
+        if (data.has_rows() && seeds_ > 0) {
+            const arma::uvec order = context.random("seed rows").permutation(data.rows().n_rows);
+            shared.seed_rows =
+                data.rows().rows(order.head(std::min<std::size_t>(seeds_, order.n_elem)));
+            shared.seed_stream = context.random("seeds");
+        }
+        return std::make_shared<Machine>(std::move(energy),
+                                         std::make_shared<Settings>(std::move(shared)));
     }
 
     [[nodiscard]] SharedState load(const Archive& archive, std::size_t width) const override {
@@ -249,11 +279,16 @@ public:
             throw InputError(
                 "the saved machine is damaged: `data_means` must lie between -1 and 1");
         }
-        return machine(std::move(energy), means);
+        Settings shared = settings(means);
+        if (archive.has("seeds")) {
+            shared.saved_seeds = archive.matrix("seeds", archive.matrix("seeds").n_rows, hidden_);
+        }
+        return std::make_shared<Machine>(std::move(energy),
+                                         std::make_shared<Settings>(std::move(shared)));
     }
 
     [[nodiscard]] Usage usage() const override {
-        return {.sampler = "gibbs", .metric = "test_log_likelihood"};
+        return {.sampler = "seeded_gibbs", .metric = "test_log_likelihood"};
     }
 
 private:
@@ -267,14 +302,12 @@ private:
                     hidden_variance_.value_or(1.0 / static_cast<double>(weights.n_rows))};
     }
 
-    [[nodiscard]] SharedState machine(BipartiteEnergy energy, arma::vec data_means) const {
-        return std::make_shared<Machine>(
-            std::move(energy), std::make_shared<const Settings>(
-                                   Settings{.biases = biases_,
-                                            .centered = centered_,
-                                            .annealing = {.chains = annealing_chains_,
-                                                          .steps = annealing_steps_,
-                                                          .base_means = std::move(data_means)}}));
+    [[nodiscard]] Settings settings(arma::vec data_means) const {
+        return {.biases = biases_,
+                .centered = centered_,
+                .annealing = {.chains = annealing_chains_,
+                              .steps = annealing_steps_,
+                              .base_means = std::move(data_means)}};
     }
 
     std::size_t hidden_ = 100;
@@ -284,6 +317,7 @@ private:
     bool biases_ = true;
     bool centered_ = true;
     double init_ = 0.001;
+    std::size_t seeds_ = 2048;
     std::size_t annealing_steps_ = 2000;
     std::size_t annealing_chains_ = 128;
 };

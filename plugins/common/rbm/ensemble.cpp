@@ -30,8 +30,8 @@ std::pair<double, double> relaxation(const arma::mat& path, const arma::vec& var
         const arma::vec moved =
             0.5 * arma::mean(arma::square(path.head_cols(pairs) - path.tail_cols(pairs)), 1);
         // Even frozen chains resolve no loss of correlation below one event in the whole run.
-        const double loss =
-            std::max(arma::mean(moved) / variance, 1.0 / static_cast<double>(path.n_elem));
+        const double loss = std::max(arma::mean(moved) / variance,
+                                     static_cast<double>(lag) / static_cast<double>(path.n_elem));
         if (1.0 - loss > 1.0 / std::numbers::e && 2 * lag < path.n_cols) {
             continue;
         }
@@ -44,8 +44,7 @@ std::pair<double, double> relaxation(const arma::mat& path, const arma::vec& var
     }
 }
 
-/// Carries chains from independent units to the machine, through its transitions, so that they
-/// divide among its clusters while they can still cross between them.
+/// Carries chains from independent units to the machine, by cooling.
 void anneal(sampling::GibbsChains& chains, const BipartiteEnergy& energy, const Samples& train,
             std::size_t sweeps, Context& context) {
     constexpr std::size_t sweeps_per_stage = 4;
@@ -92,12 +91,14 @@ Ensemble observe(sampling::GibbsChains& chains, const arma::mat& directions, std
 
 /// Measures over runs of doubling length, each equilibrated by those before it, until one spans
 /// many relaxation times or reaches the limit.
-Ensemble equilibrate(const Fit& fit, std::size_t count, std::size_t longest, Context& context) {
+Ensemble equilibrate(const Fit& fit, Start start, std::size_t count, std::size_t longest,
+                     Context& context) {
     constexpr std::size_t shortest = 32;
     constexpr double relaxation_times_per_run = 16.0;
     const BipartiteEnergy& energy = fit.state->as<Bipartite>().bipartite_energy();
     // Chains project spins, and the constant that a 0/1 coding adds changes no fluctuation.
-    const arma::mat directions = Layer::visible(energy).scale() * weight_modes(fit).directions;
+    const arma::mat directions =
+        Layer::visible(energy).scale() * weight_modes(*fit.state).directions;
     const auto numbers_per_chain =
         static_cast<double>((longest * (directions.n_cols + 1)) + (2 * directions.n_rows));
     context.require_memory(sizeof(double) * static_cast<double>(count) * numbers_per_chain,
@@ -107,7 +108,9 @@ Ensemble equilibrate(const Fit& fit, std::size_t count, std::size_t longest, Con
     const bool ordered = scaled_singular_values(fit)[0] > 1.0;
     std::size_t sweeps =
         ordered ? std::max<std::size_t>(longest / 2, 4) : std::min(shortest, longest / 2);
-    if (ordered) {
+    if (start == Start::data) {
+        chains.start_among(fit.train().rows());
+    } else if (ordered) {
         anneal(chains, energy, fit.train(), longest, context);
     }
     chains.sweep(sweeps, context);
@@ -120,10 +123,11 @@ Ensemble equilibrate(const Fit& fit, std::size_t count, std::size_t longest, Con
         }
         if (sweeps + 1 >= longest) {
             if (slowest > static_cast<double>(sweeps)) {
-                context.notice(fmt::format(
-                    "Past a transition, measuring chains stay in the cluster that annealing led "
-                    "them to, so relaxation times above {} sweeps are lower bounds.",
-                    longest));
+                context.notice(
+                    fmt::format("Past a transition, measuring chains seldom leave the cluster that "
+                                "they start in, so the clusters' shares are not the machine's own, "
+                                "and relaxation times above {} sweeps are lower bounds.",
+                                longest));
             }
             return ensemble;
         }
@@ -132,10 +136,11 @@ Ensemble equilibrate(const Fit& fit, std::size_t count, std::size_t longest, Con
 
 } // namespace
 
-const Ensemble& EnsembleUser::ensemble(const Fit& fit, Context& context) const {
-    return fit.state->memo().get<Ensemble>(fmt::format("{} {}", chains_, sweeps_), [&] {
-        return equilibrate(fit, chains_, sweeps_, context);
-    });
+const Ensemble& EnsembleUser::ensemble(const Fit& fit, Start start, Context& context) const {
+    const Start possible = fit.train().has_rows() ? start : Start::noise;
+    const std::string key = fmt::format("{} {} {}", chains_, sweeps_, static_cast<int>(possible));
+    return fit.state->memo().get<Ensemble>(
+        key, [&] { return equilibrate(fit, possible, chains_, sweeps_, context); });
 }
 
 Measurement FluctuationMetric::fluctuation(ModeEstimates Ensemble::* which, const Fit& fit,
@@ -146,7 +151,7 @@ Measurement FluctuationMetric::fluctuation(ModeEstimates Ensemble::* which, cons
             throw Skipped("the checkpoint lies outside `critical_window`");
         }
     }
-    const ModeEstimates& estimates = ensemble(fit, context).*which;
+    const ModeEstimates& estimates = ensemble(fit, Start::data, context).*which;
     return leading(estimates.values, estimates.errors);
 }
 

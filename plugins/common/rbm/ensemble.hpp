@@ -10,8 +10,7 @@ struct ModeEstimates {
     arma::vec errors;
 };
 
-/// What fresh chains show under one checkpoint. They start from independent units and never from
-/// data rows, which would flatter a model whose chains hardly move.
+/// What measuring chains show under one checkpoint.
 struct Ensemble {
     /// The chains' last states as -1/+1.
     arma::mat rows;
@@ -21,13 +20,16 @@ struct Ensemble {
     ModeEstimates relaxation_time;
 };
 
+/// It matters only when chains cannot cross between clusters. Those started from data rows then
+/// give each cluster the data's share, and those annealed from noise may miss whole clusters.
+enum class Start : std::uint8_t { data, noise };
+
 /// The effort spent on an ensemble. Plugins with equal values share one ensemble per checkpoint.
 class EnsembleUser {
 protected:
     template <class P> static void describe_ensemble(Spec<P>& spec) {
         spec.param("chains", &EnsembleUser::chains_,
-                   "Fresh chains per checkpoint. Plugins with equal `chains` and `sweeps` share "
-                   "them.")
+                   "Measuring chains per checkpoint. Plugins with equal settings share them.")
             .at_least(8)
             .at_most(1e6);
         spec.param("sweeps", &EnsembleUser::sweeps_,
@@ -37,7 +39,8 @@ protected:
             .at_most(1e7);
     }
 
-    [[nodiscard]] const Ensemble& ensemble(const Fit& fit, Context& context) const;
+    /// Without training rows, chains always start from noise.
+    [[nodiscard]] const Ensemble& ensemble(const Fit& fit, Start start, Context& context) const;
 
 private:
     std::size_t chains_ = 256;

@@ -75,12 +75,8 @@ arma::mat Enumeration::spins_of(const arma::uvec& states) const {
 }
 
 arma::mat Enumeration::fields_on_other_layer(const arma::mat& spins) const {
-    if (!lists_hidden_) {
-        return hidden_fields(*energy_, spins);
-    }
-    arma::mat fields = Layer::hidden(*energy_).from_spins(spins) * energy_->weights.t();
-    fields.each_row() += energy_->visible_bias.t();
-    return fields;
+    return lists_hidden_ ? visible_fields(*energy_, Layer::hidden(*energy_).from_spins(spins))
+                         : hidden_fields(*energy_, spins);
 }
 
 sampling::BipartiteStatistics Enumeration::statistics(Context& context) const {

@@ -44,6 +44,14 @@ arma::mat Layer::means(const arma::mat& fields) const {
     return from_spins(arma::tanh(scale() * fields));
 }
 
+arma::mat Layer::draw(const arma::mat& fields, Random& random) const {
+    if (law_ == Law::gaussian) {
+        return means(fields) +
+               (std::sqrt(variance_) * random.normals(fields.n_rows, fields.n_cols));
+    }
+    return from_spins(draw_spins(fields, random));
+}
+
 arma::vec Layer::variances(const arma::vec& means) const {
     if (law_ == Law::gaussian) {
         return {means.n_elem, arma::fill::value(variance_)};
@@ -71,6 +79,12 @@ arma::mat Layer::draw_spins(const arma::mat& fields, Random& random) const {
 arma::mat hidden_fields(const BipartiteEnergy& energy, const arma::mat& spins) {
     arma::mat fields = Layer::visible(energy).from_spins(spins) * energy.weights;
     fields.each_row() += energy.hidden_bias.t();
+    return fields;
+}
+
+arma::mat visible_fields(const BipartiteEnergy& energy, const arma::mat& hidden) {
+    arma::mat fields = hidden * energy.weights.t();
+    fields.each_row() += energy.visible_bias.t();
     return fields;
 }
 

@@ -18,6 +18,7 @@ public:
     /// For each row of fields, the logarithm of what summing the layer out leaves.
     [[nodiscard]] arma::vec log_sums(const arma::mat& fields) const;
     [[nodiscard]] arma::mat means(const arma::mat& fields) const;
+    [[nodiscard]] arma::mat draw(const arma::mat& fields, Random& random) const;
     /// The variances of units with these means.
     [[nodiscard]] arma::vec variances(const arma::vec& means) const;
 
@@ -41,6 +42,9 @@ private:
 
 /// The fields on the hidden units, for each row of spins.
 arma::mat hidden_fields(const BipartiteEnergy& energy, const arma::mat& spins);
+
+/// The fields on the visible units, for each row of hidden values.
+arma::mat visible_fields(const BipartiteEnergy& energy, const arma::mat& hidden);
 
 /// The mean over rows of spins of log p + log Z.
 double mean_log_weight(const BipartiteEnergy& energy, const arma::mat& spins, Context& context);

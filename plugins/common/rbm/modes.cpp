@@ -4,13 +4,13 @@
 
 namespace ebmlab::rbm {
 
-const WeightModes& weight_modes(const Fit& fit) {
-    return fit.state->memo().get<WeightModes>("", [&] {
+const WeightModes& weight_modes(const State& state) {
+    return state.memo().get<WeightModes>("", [&] {
         arma::mat left;
         arma::mat right;
         WeightModes modes;
         if (!arma::svd_econ(left, modes.values, right,
-                            fit.state->as<Bipartite>().bipartite_energy().weights)) {
+                            state.as<Bipartite>().bipartite_energy().weights)) {
             throw std::runtime_error("the singular value decomposition of the weights failed");
         }
         modes.directions = left.head_cols(std::min<std::size_t>(most_modes, left.n_cols));
@@ -53,7 +53,24 @@ arma::mat principal_components(const Samples& samples, std::size_t count) {
 
 arma::mat component_overlaps(const Fit& fit) {
     const arma::mat components = principal_components(fit.train(), fit.train().width());
-    return arma::abs(weight_modes(fit).directions.t() * components);
+    return arma::abs(weight_modes(*fit.state).directions.t() * components);
+}
+
+bool agree_along_modes(const State& state, const arma::mat& one, const arma::mat& other) {
+    const auto means_agree = [](const arma::mat& first, const arma::mat& second) {
+        // Chance alone passes this many standard errors about once in 150,000 comparisons.
+        constexpr double limit = 4.5;
+        const arma::rowvec variances = (arma::var(first) / static_cast<double>(first.n_rows)) +
+                                       (arma::var(second) / static_cast<double>(second.n_rows));
+        const arma::rowvec gaps = arma::abs(arma::mean(first) - arma::mean(second));
+        return arma::all(gaps <= (limit * arma::sqrt(variances)) + 1e-9);
+    };
+    arma::mat first = one * weight_modes(state).directions;
+    arma::mat second = other * weight_modes(state).directions;
+    const arma::rowvec middle = 0.5 * (arma::mean(first) + arma::mean(second));
+    first.each_row() -= middle;
+    second.each_row() -= middle;
+    return means_agree(first, second) && means_agree(arma::abs(first), arma::abs(second));
 }
 
 Measurement ModeMetric::leading(const arma::vec& values, const arma::vec& errors) const {

@@ -23,7 +23,7 @@ struct Centre {
 
 // Each of these is computed once per checkpoint.
 
-const WeightModes& weight_modes(const Fit& fit);
+const WeightModes& weight_modes(const State& state);
 /// The means of the units over the training rows.
 const Centre& centre_of(const Fit& fit);
 /// The singular values of sqrt(Dv) W sqrt(Dh), where D holds the variances of units with the
@@ -34,6 +34,10 @@ const arma::vec& scaled_singular_values(const Fit& fit);
 arma::mat principal_components(const Samples& samples, std::size_t count);
 /// |u'e| for each kept mode u (rows) and each principal component e (columns).
 arma::mat component_overlaps(const Fit& fit);
+
+/// Whether two sets of independent rows have the same mean and spread along every kept mode,
+/// within their sampling error.
+bool agree_along_modes(const State& state, const arma::mat& one, const arma::mat& other);
 
 /// A metric with one value for each of the strongest modes.
 class ModeMetric : public Metric {

@@ -1,0 +1,69 @@
+#include "common/rbm/layers.hpp"
+#include "common/rbm/modes.hpp"
+#include "common/rbm/seeds.hpp"
+#include "common/sampling/equilibrium.hpp"
+
+#include <ebmlab/sampler.hpp>
+
+namespace ebmlab::rbm {
+namespace {
+
+class SeededGibbs final : public Sampler {
+public:
+    static void describe(Spec<SeededGibbs>& spec) {
+        spec.summary("Draws from a restricted Boltzmann machine with one Gibbs chain per sample, "
+                     "started from the machine's seeds so that no cluster is missed.");
+        spec.param("sweeps", &SeededGibbs::sweeps_, "The length of each chain.").at_least(1);
+        spec.needs<Bipartite>().needs<Seeds>();
+    }
+
+    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
+                                 Context& context) const override {
+        const arma::mat seeds = state.as<Seeds>().seeds();
+        if (seeds.empty()) {
+            sampling::Draw drawn = sampling::draw_equilibrated(state, count, random, context);
+            if (!drawn.equilibration.agreed) {
+                context.warn(drawn.equilibration.warning);
+            }
+            return std::move(drawn.rows);
+        }
+        const BipartiteEnergy& energy = state.as<Bipartite>().bipartite_energy();
+        const std::size_t total = std::max(count, checked_chains);
+        sampling::require_room(total, 1, energy.weights.n_rows, context);
+        arma::uvec chosen(total);
+        chosen.imbue([&] { return random.below(seeds.n_rows); });
+        sampling::GibbsChains seeded(energy, total, random.fork("seeded"));
+        seeded.start_from(
+            Layer::visible(energy).draw_spins(visible_fields(energy, seeds.rows(chosen)), random));
+        const arma::mat rows = run(seeded, context);
+
+        sampling::GibbsChains unseeded(energy, checked_chains, random.fork("unseeded"));
+        if (!agree_along_modes(state, rows.head_rows(checked_chains), run(unseeded, context))) {
+            context.warn(fmt::format(
+                "Chains from noise do not reach the machine's clusters in the same shares within "
+                "{} sweeps. The samples follow the machine inside each cluster, but the clusters' "
+                "shares are those of the training rows.",
+                sweeps_));
+        }
+        return rows.head_rows(count);
+    }
+
+private:
+    static constexpr std::size_t checked_chains = 256;
+
+    [[nodiscard]] arma::mat run(sampling::GibbsChains& chains, Context& context) const {
+        constexpr std::size_t between_checks = 16;
+        for (std::size_t done = 0; done < sweeps_; done += between_checks) {
+            context.check_cancelled();
+            chains.sweep(std::min(between_checks, sweeps_ - done), context);
+        }
+        return chains.rows(&context);
+    }
+
+    std::size_t sweeps_ = 500;
+};
+
+} // namespace
+} // namespace ebmlab::rbm
+
+EBMLAB_PLUGIN(ebmlab::rbm::SeededGibbs, "seeded_gibbs");
