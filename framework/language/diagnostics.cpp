@@ -28,9 +28,15 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 void Diagnostics::error(const Position& position, const std::string& message) {
     ++count_;
-    std::string line = fmt::format("{}: {}", position.str(), message);
-    if (lines_.size() < max_lines && std::ranges::find(lines_, line) == lines_.end()) {
-        lines_.push_back(std::move(line));
+    // A swept key meets the same error at each of its values, which stand on one line.
+    const std::string place = position.str();
+    const std::string row =
+        position.origin && position.origin->is_file ? place.substr(0, place.rfind(':') + 1) : place;
+    const auto is_same = [&](const std::string& line) {
+        return line.starts_with(row) && line.ends_with(message);
+    };
+    if (lines_.size() < max_lines && std::ranges::none_of(lines_, is_same)) {
+        lines_.push_back(fmt::format("{}: {}", place, message));
     }
 }
 

@@ -4,9 +4,10 @@ ebmlab_test(framework/validation)
 ebmlab_test(framework/selection)
 ebmlab_test(framework/running)
 ebmlab_test(framework/saved_models ebmlab_framework)
-ebmlab_test(framework/recovery)
+ebmlab_test(framework/recovery ebmlab_framework)
 ebmlab_test(framework/invariance)
 ebmlab_test(framework/project)
+ebmlab_benchmark(sweep)
 
 # Plugins built by a CMake project of their own, which sees the SDK's package and nothing else.
 set(outside_build ${PROJECT_BINARY_DIR}/outside)

@@ -1,3 +1,4 @@
+#include "storage/hdf5_archive.hpp"
 #include "support/process.hpp"
 
 #include <boost/test/unit_test.hpp>
@@ -48,7 +49,8 @@ exec ebmlab run pipeline.yaml -o out --resume --save-every 0.002 --threads 2)sh"
                        signal, delay);
 }
 
-void check_survives_kills(std::string_view pipeline, const std::string& files) {
+void check_survives_kills(std::string_view pipeline, const std::string& files,
+                          const std::string& model = {}) {
     const auto work = std::make_shared<TempFolder>();
     work->write("pipeline.yaml", pipeline);
     BOOST_TEST_REQUIRE(shell(work, "ebmlab run pipeline.yaml -o whole").status == 0);
@@ -57,6 +59,14 @@ void check_survives_kills(std::string_view pipeline, const std::string& files) {
         const Outcome same = shell(
             work, fmt::format("for f in {}; do diff -r whole/$f out/$f || exit; done", files));
         BOOST_TEST(same.status == 0, same.out.substr(0, 500) << same.err);
+        if (!model.empty()) {
+            // HDF5 stamps its groups with the time, so the files' bytes differ.
+            const Archive whole = host::read_archive(work->path() / "whole" / model);
+            const Archive resumed = host::read_archive(work->path() / "out" / model);
+            for (const char* name : {"state/weights", "state/seeds"}) {
+                BOOST_TEST(deviation(resumed.matrix(name), whole.matrix(name)) == 0.0, name);
+            }
+        }
     };
     int kills = 0;
     for (int attempt = 0; kills < 20 && attempt < 200; ++attempt) {
@@ -81,7 +91,7 @@ BOOST_AUTO_TEST_CASE(a_sweep_killed_twenty_times_ends_as_an_unbroken_one) {
 }
 
 BOOST_AUTO_TEST_CASE(a_training_killed_twenty_times_ends_as_an_unbroken_one) {
-    check_survives_kills(training, "results.csv curves.csv selection.csv machine/model.h5");
+    check_survives_kills(training, "results.csv curves.csv selection.csv", "machine/model.h5");
 }
 
 BOOST_AUTO_TEST_CASE(ctrl_c_keeps_the_finished_runs_and_resume_refuses_other_work) {
