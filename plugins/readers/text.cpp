@@ -87,7 +87,7 @@ private:
         }
         grid_.faults[row] = fmt::format(
             "{}:{}:{}: this row has {} {} where {} are expected; give every row one cell per "
-            "column, with NA for a missing value, or leave the row out with data.rows",
+            "column, with NA for a missing value",
             file_, record.line, std::min(count, layout_.required) + 1, count,
             count == 1 ? "cell" : "cells", layout_.required);
         return false;

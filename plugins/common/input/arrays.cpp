@@ -48,7 +48,7 @@ Strides strides_of(const Shape& shape, std::size_t width, Storage storage) {
 }
 
 template <class T>
-void decode(const char* bytes, const Strides& strides, bool big_endian, arma::mat& values) {
+void decode(std::string_view bytes, const Strides& strides, bool big_endian, arma::mat& values) {
     // A band of rows at a time keeps both sides of a transposition in the cache.
     constexpr std::size_t band = 64;
     for (std::size_t first = 0; first < values.n_rows; first += band) {
@@ -57,7 +57,7 @@ void decode(const char* bytes, const Strides& strides, bool big_endian, arma::ma
             for (std::size_t row = first; row < end; ++row) {
                 std::array<char, sizeof(T)> raw{};
                 const std::size_t index = (row * strides.row_step) + strides.offsets[column];
-                std::memcpy(raw.data(), bytes + (index * sizeof(T)), sizeof(T));
+                std::memcpy(raw.data(), &bytes[index * sizeof(T)], sizeof(T));
                 if (big_endian) {
                     std::ranges::reverse(raw);
                 }
@@ -70,7 +70,7 @@ void decode(const char* bytes, const Strides& strides, bool big_endian, arma::ma
 struct Decoder {
     char kind;
     std::size_t size;
-    void (*decode)(const char*, const Strides&, bool, arma::mat&);
+    void (*decode)(std::string_view, const Strides&, bool, arma::mat&);
 };
 
 template <class T> constexpr Decoder decoder(char kind) {
@@ -156,7 +156,7 @@ Grid decode_array(const std::string& file, std::string_view bytes, const Shape& 
     }
     Grid grid;
     grid.values.set_size(shape[0], size / shape[0]);
-    found->decode(bytes.data(), strides_of(shape, grid.values.n_cols, storage), type.big_endian,
+    found->decode(bytes, strides_of(shape, grid.values.n_cols, storage), type.big_endian,
                   grid.values);
     // Pictures may have one more axis of length 1, for their channel.
     Shape picture(shape.begin() + 1, shape.end());

@@ -93,6 +93,18 @@ bool is_number(std::string_view cell) {
     return parse_number(cell, '.') || parse_number(cell, ',');
 }
 
+bool is_amount(std::string_view cell) {
+    std::string bare(cell);
+    for (const std::string_view sign : {"%", "$", "€", "£", "¥"}) {
+        if (const std::size_t at = bare.find(sign); at != std::string::npos) {
+            bare.erase(at, sign.size());
+            std::erase(bare, ' ');
+            return is_number(bare);
+        }
+    }
+    return false;
+}
+
 bool is_missing(std::string_view cell) {
     return is_one_of(cell,
                      {"", "na", "nan", "n/a", "#n/a", "<na>", "?", ".", "null", "none", "\\n"});

@@ -56,6 +56,8 @@ inline const char* scan_number(const char* first, const char* last, char decimal
 
 /// A number with either decimal mark.
 bool is_number(std::string_view cell);
+/// A number with a percent or currency sign, which is a value in a form that is not read.
+bool is_amount(std::string_view cell);
 /// Empty, `NA`, `?`, `null` and the like.
 bool is_missing(std::string_view cell);
 /// True and false, yes and no, or their initials.

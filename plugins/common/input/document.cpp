@@ -107,8 +107,8 @@ std::string_view remedy_for(std::string_view bytes) {
             return remedy;
         }
     }
-    return "its format is unknown; save the table as CSV (`ebmlab plugins reader` lists the "
-           "formats)";
+    return "it has bytes that text does not, and no reader knows it; save the table as CSV "
+           "(`ebmlab plugins reader` lists the formats)";
 }
 
 } // namespace

@@ -16,7 +16,7 @@ Content content_of(std::string_view cell) {
     if (is_missing(cell)) {
         return Content::missing;
     }
-    if (is_number(cell)) {
+    if (is_number(cell) || is_amount(cell)) {
         return Content::number;
     }
     return parse_flag(cell) ? Content::flag : Content::text;
@@ -182,11 +182,25 @@ private:
         }
         const bool from_zero = heads[0] == 0.0;
         const bool consecutive = heads.back() - heads[0] + 1 == static_cast<double>(heads.size());
-        if (consecutive && ((indexed && from_zero) || heads.size() >= 12)) {
+        if (consecutive && from_zero && (indexed || heads.size() >= 12)) {
             return true;
         }
         return below.size() >= 5 && (heads.size() >= 3 || (from_zero && consecutive)) &&
                (values.empty() || (values.size() <= 2 && heads.size() >= 3 && consecutive));
+    }
+
+    /// Many numbers in strict order, as wavelengths or times are.
+    [[nodiscard]] bool is_axis(const Record& row) const {
+        std::vector<double> values;
+        for (std::size_t column = 0; column < std::min(filled_, row.fields.size()); ++column) {
+            const std::optional<double> value = parse_number(row.fields[column].text, '.');
+            if (value && columns_[column] == Content::number) {
+                values.push_back(*value);
+            }
+        }
+        return values.size() >= 12 &&
+               (std::ranges::adjacent_find(values, std::greater_equal{}) == values.end() ||
+                std::ranges::adjacent_find(values, std::less_equal{}) == values.end());
     }
 
     [[nodiscard]] bool is_numeric_header(std::size_t index) const {
@@ -197,12 +211,15 @@ private:
         const auto quoted = [](const Record& each) {
             return each.fields[each.filled() - 1].quoted;
         };
+        const auto below = std::span(rows_).subspan(index + 1);
         const std::string_view corner = row.fields[0].text;
         const bool found =
-            (quoted(row) && std::ranges::none_of(std::span(rows_).subspan(index + 1), quoted)) ||
+            (quoted(row) && std::ranges::none_of(below, quoted)) ||
             (is_index_heading(corner) && (!corner.empty() || columns_[0] == Content::text) &&
              !rows_[index + 1].fields[0].text.empty()) ||
-            counts_columns(index);
+            counts_columns(index) ||
+            (is_axis(row) && below.size() >= 5 &&
+             std::ranges::none_of(below, [this](const Record& each) { return is_axis(each); }));
         if (found) {
             context_.notice(fmt::format("Line {} of {} was taken as the header although it holds "
                                         "numbers; data.header=false reads it as a sample.",

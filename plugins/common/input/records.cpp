@@ -185,8 +185,11 @@ bool Records::next_numbers(std::span<double> values, char decimal) {
     const char* at = text_.data() + at_;
     const char* end = text_.data() + text_.size();
     for (double& value : values) {
-        if (&value != values.data() && (at == end || *at++ != separator)) {
-            return false;
+        if (&value != values.data()) {
+            if (at == end || *at != separator) {
+                return false;
+            }
+            ++at;
         }
         while (at != end && *at == ' ') {
             ++at;

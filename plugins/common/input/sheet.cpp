@@ -11,8 +11,8 @@ namespace {
 /// Zero unless the whole text is a count.
 std::size_t parse_position(std::string_view text) {
     std::size_t position = 0;
-    const char* end = text.data() + text.size();
-    return std::from_chars(text.data(), end, position).ptr == end ? position : 0;
+    const char* stop = std::from_chars(text.data(), text.data() + text.size(), position).ptr;
+    return stop == text.data() + text.size() ? position : 0;
 }
 
 } // namespace
@@ -43,18 +43,23 @@ Sheet::Sheet(std::string file, Grid grid, bool transpose, Context& context)
 }
 
 bool Sheet::is_label(std::size_t column) const {
-    std::size_t numbers = 0;
-    std::size_t flags = 0;
+    if (is_named() && is_index_heading(grid_.names[column])) {
+        return true;
+    }
+    std::size_t values = 0;
     std::size_t texts = 0;
     for (std::size_t row = 0; row < grid_.values.n_rows; ++row) {
+        const double value = grid_.values.at(row, column);
         if (const std::string_view word = grid_.word(row, column); !word.empty()) {
-            ++(parse_flag(word) ? flags : texts);
-        } else if (!std::isnan(grid_.values.at(row, column))) {
-            ++numbers;
+            ++(parse_flag(word) || is_amount(word) ? values : texts);
+        } else if (value == std::floor(value)) {
+            ++values;
+        } else if (!std::isnan(value)) {
+            // Some labels look like integers, but a fraction is a measurement.
+            return false;
         }
     }
-    return texts > numbers + flags ||
-           (is_named() ? is_index_heading(grid_.names[column]) : numbers + flags + texts == 0);
+    return texts > values || (!is_named() && values == 0);
 }
 
 void Sheet::turn() {

@@ -20,6 +20,8 @@ struct Survey {
     std::optional<Position> first_missing;
     std::size_t missing_cells = 0;
     std::vector<bool> incomplete_rows;
+    /// Positions from 1 of the columns without a single value, and the first that is blank as well.
+    std::vector<std::size_t> useless_columns;
     std::optional<std::size_t> empty_column;
 };
 
@@ -29,6 +31,7 @@ void survey_column(const Grid& grid, const std::vector<std::size_t>& rows, std::
     const bool has_numbers =
         std::ranges::any_of(rows, [&](std::size_t row) { return !std::isnan(values[row]); });
     std::size_t missing = 0;
+    std::size_t bad = 0;
     for (const std::size_t row : rows) {
         if (std::isfinite(values[row])) {
             continue;
@@ -39,43 +42,62 @@ void survey_column(const Grid& grid, const std::vector<std::size_t>& rows, std::
             survey.incomplete_rows[row] = true;
             keep_first(survey.first_missing, {row, column});
         } else if (has_numbers || !parse_flag(word)) {
+            ++bad;
             keep_first(survey.first_bad, {row, column});
         }
     }
     survey.missing_cells += missing;
+    if (missing + bad == rows.size()) {
+        survey.useless_columns.push_back(column + 1);
+    }
     if (missing == rows.size() && !survey.empty_column) {
         survey.empty_column = column;
     }
 }
 
-[[noreturn]] void refuse_cell(const Sheet& sheet, Position position) {
-    const auto [row, column] = position;
+/// The override that leaves out the first or the last row; empty for any other.
+std::string without_row(const Selection& selection, std::size_t row) {
+    const std::size_t first = selection.rows.front();
+    const std::size_t last = selection.rows.back();
+    if (first == last || (row != first && row != last)) {
+        return {};
+    }
+    return fmt::format("; if this row is no sample, set data.rows=[{},{}]",
+                       first + (row == first ? 2 : 1), last + (row == last ? 0 : 1));
+}
+
+[[noreturn]] void refuse_cell(const Sheet& sheet, const Selection& selection,
+                              const Survey& survey) {
+    const auto [row, column] = *survey.first_bad;
     const std::string name = shown(sheet.names()[column]);
     if (sheet.grid().word(row, column).empty()) {
         throw InputError(fmt::format("{}: the value in column {} is infinite; correct it, or write "
                                      "NA and set data.missing",
                                      sheet.place(row, column), name));
     }
-    std::string other_remedy;
-    if (row == 0 && !sheet.is_named()) {
-        other_remedy = "; if this line is the header, set data.header=true";
-    } else if (row == 0 || row + 1 == sheet.height()) {
-        other_remedy = fmt::format("; if this row is no sample, set data.rows=[{},{}]",
-                                   row == 0 ? 2 : 1, sheet.height() - (row == 0 ? 0 : 1));
+    const std::string fault =
+        fmt::format("{}: {} in column {} is not a number", sheet.place(row, column),
+                    shown(sheet.text(row, column)), name);
+    if (std::ranges::count(survey.useless_columns, column + 1) > 0) {
+        throw InputError(fmt::format("{}, nor is the rest of that column; write plain numbers, or "
+                                     "leave out the columns that have none with data.drop=[{}]",
+                                     fault, fmt::join(survey.useless_columns, ",")));
     }
-    throw InputError(fmt::format("{}: {} in column {} is not a number; correct it, write NA for a "
-                                 "missing value, or leave the column out with data.drop=[{}]{}",
-                                 sheet.place(row, column), shown(sheet.text(row, column)), name,
-                                 column + 1, other_remedy));
+    throw InputError(fmt::format("{}; correct it, write NA for a missing value, or leave the "
+                                 "column out with data.drop=[{}]{}",
+                                 fault, column + 1,
+                                 row == 0 && !sheet.is_named()
+                                     ? "; if this line is the header, set data.header=true"
+                                     : without_row(selection, row)));
 }
 
 void apply_missing_rule(const Sheet& sheet, const Survey& survey, Missing missing,
                         Selection& selection, Context& context) {
     if (survey.empty_column) {
-        throw InputError(
-            fmt::format("{}: the column {} has no values at all; leave it out with data.drop=[{}]",
-                        sheet.place(selection.rows[0], *survey.empty_column),
-                        shown(sheet.names()[*survey.empty_column]), *survey.empty_column + 1));
+        throw InputError(fmt::format(
+            "{}: the column {} has no values at all; leave it out with data.drop=[{}]",
+            sheet.place(selection.rows[0], *survey.empty_column),
+            shown(sheet.names()[*survey.empty_column]), fmt::join(survey.useless_columns, ",")));
     }
     const auto [row, column] = *survey.first_missing;
     const auto incomplete = std::ranges::count(survey.incomplete_rows, true);
@@ -181,7 +203,7 @@ void find_domain(const Sheet& sheet, const Selection& selection, Values& values)
 void check_cells(const Sheet& sheet, Selection& selection, Missing missing, Context& context) {
     for (const auto& [row, message] : sheet.grid().faults) {
         if (std::ranges::binary_search(selection.rows, row)) {
-            throw InputError(message);
+            throw InputError(message + without_row(selection, row));
         }
     }
     Survey survey;
@@ -190,7 +212,7 @@ void check_cells(const Sheet& sheet, Selection& selection, Missing missing, Cont
         survey_column(sheet.grid(), selection.rows, column, survey);
     }
     if (survey.first_bad) {
-        refuse_cell(sheet, *survey.first_bad);
+        refuse_cell(sheet, selection, survey);
     }
     if (survey.first_missing) {
         apply_missing_rule(sheet, survey, missing, selection, context);

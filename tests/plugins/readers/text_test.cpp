@@ -111,6 +111,12 @@ BOOST_AUTO_TEST_CASE(a_header_of_numbers_is_not_a_sample) {
     check_reads(",0,1\n0,1,2\n1,3,4\n", {{1, 2}, {3, 4}}, "0|1");
     check_reads("1,2,3\n4,5,6\n", {{1, 2, 3}, {4, 5, 6}}, "x1|x2|x3");
     check_reads("y,n\n1,2\n3,4\n", {{1, 2}, {3, 4}}, "y|n");
+    std::string spectra =
+        fmt::format("sample,{}\n", fmt::join(arma::linspace(400.5, 411.5, 12), ","));
+    for (std::uint64_t row = 0; row < 6; ++row) {
+        spectra += fmt::format("s,{}\n", fmt::join(Random(row, 0).normals(1, 12), ","));
+    }
+    BOOST_TEST(Loaded(spectra).names().starts_with("400.5|401.5"));
     BOOST_TEST(Loaded("0,1,2\n" + body, "header: false").rows().n_rows == 7U);
     BOOST_TEST(Loaded("5,1\n1,2\n3,4\n", "header: true").names() == "5|1");
 }
@@ -161,6 +167,10 @@ BOOST_AUTO_TEST_CASE(faults_are_refused_with_their_place) {
     BOOST_TEST(refused("a,b\n1,2\nl,4\n5,6\n", {"data:3:1:", "not a number"}));
     BOOST_TEST(refused("1,abc,3\n4,5,6\n7,8,9\n", {"data:1:2:", "data.header=true"}));
     BOOST_TEST(refused("a,b\nkg,cm\n1,2\n3,4\n", {"data:2:1:", "data.rows=[2,3]"}));
+    BOOST_TEST(refused("a,b\n5%,2\n7%,4\n", {"data:2:1:", "plain numbers"}));
+    BOOST_TEST(refused("a,b\n<LOD,2\n<LOD,4\n0.5,1\n", {"data:2:1:"}));
+    BOOST_TEST(refused("a,note,b,blank\n1,ok,2,\n3,ok,4,\n", {"data:2:2:", "data.drop=[2,4]"}));
+    BOOST_TEST(refused("a,b\n1,2\n3,4\nSource: us\n", {"data:4:2:", "data.rows=[1,2]"}));
     BOOST_TEST(refused("a,b\n1,2\n3,yes\n5,6\n", {"data:3:2:"}));
     BOOST_TEST(refused("a,b,c\n1,2,3\n4,5\n6,7,8\n", {"data:3:3:", "2 cells where 3"}));
     BOOST_TEST(refused("a,b\n1,2\n3,4,5\n6,7\n", {"data:3:3:", "3 cells where 2"}));
@@ -178,7 +188,8 @@ BOOST_AUTO_TEST_CASE(files_without_samples_are_refused) {
     BOOST_TEST(refused("\n# nothing\n", {"empty"}));
     BOOST_TEST(refused("a,b,c\n", {"data:1:1:", "a header and no rows"}));
     BOOST_TEST(refused("a,b,c\n1,2,3\n", {"data:2:1:", "one sample"}));
-    BOOST_TEST(refused("a,b\n$1,$2\n$3,$4\n", {"no column holds numbers"}));
+    BOOST_TEST(refused("a,b\n$1,$2\n$3,$4\n", {"data:2:1:", "plain numbers"}));
+    BOOST_TEST(refused("a,b\nred,big\nblue,small\n", {"no column holds numbers"}));
     BOOST_TEST(refused("PK\x03\x04 and so on", {"workbook", "CSV"}));
     const std::string packed = gzipped(clean);
     for (std::size_t size = 2; size < packed.size(); ++size) {
