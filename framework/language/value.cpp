@@ -52,9 +52,9 @@ std::optional<double> Value::number() const {
         return sign * std::numeric_limits<double>::infinity();
     }
     double value = 0.0;
-    const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, value);
-    if (error != std::errc() || stop != end || digits.starts_with('-') || !std::isfinite(value)) {
+    const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value);
+    if (error != std::errc() || stop != digits.end() || digits.starts_with('-') ||
+        !std::isfinite(value)) {
         return std::nullopt;
     }
     return sign * value;

@@ -244,13 +244,14 @@ private:
             }
             misfits.push_back(estimator.name);
         }
+        const bool is_for_all =
+            list == &Estimator::metrics || !experiment_.best || !experiment_.best->chosen_only;
         if (experiment_.estimators.empty()) {
             diagnostics_.error(plugin.position,
                                fmt::format("`{}` works on a fit; add an estimator", plugin.id));
         } else if (misfits.size() == experiment_.estimators.size()) {
             diagnostics_.error(plugin.position, first_reason);
-        } else if (!misfits.empty() && !(experiment_.best && experiment_.best->chosen_only &&
-                                         list != &Estimator::metrics)) {
+        } else if (!misfits.empty() && is_for_all) {
             experiment_.notices.push_back(
                 fmt::format("`{}` does not apply to {}.", plugin.id, fmt::join(misfits, ", ")));
         }

@@ -11,10 +11,8 @@ std::tuple<const Origin*, int, int> place_of(const Value& value) {
 }
 
 std::vector<std::string> keys_of(const Description& description) {
-    std::vector<std::string> keys;
-    for (const Parameter& parameter : description.parameters) {
-        keys.push_back(parameter.name);
-    }
+    std::vector<std::string> keys(description.parameters.size());
+    std::ranges::transform(description.parameters, keys.begin(), &Parameter::name);
     if (description.kind == Kind::metric) {
         keys.emplace_back("at");
     }

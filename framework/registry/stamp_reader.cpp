@@ -43,7 +43,7 @@ std::string describe(const Stamp& stamp) {
 } // namespace
 
 std::optional<std::string> reason_not_to_load(const std::filesystem::path& library) {
-    const std::string cut_off = "it is cut off; build or copy it again";
+    constexpr auto cut_off = "it is cut off; build or copy it again";
     BoundedFile file(library);
     const auto header = file.read<Elf64_Ehdr>(0);
     if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||

@@ -93,7 +93,7 @@ namespace {
 
 template <class Read> auto read_versioned(Read read) {
     try {
-        const Json json = read();
+        Json json = read();
         if (json.at("format_version").get<int>() <= format_version) {
             return json;
         }

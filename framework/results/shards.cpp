@@ -13,9 +13,8 @@ namespace fs = std::filesystem;
 
 std::optional<std::size_t> parse_count(std::string_view text) {
     std::size_t count = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, count);
-    return error == std::errc() && stop == end ? std::optional(count) : std::nullopt;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), count);
+    return error == std::errc() && stop == text.end() ? std::optional(count) : std::nullopt;
 }
 
 Results read_part(const fs::path& file) {

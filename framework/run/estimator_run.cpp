@@ -65,7 +65,7 @@ double EstimatorRun::count_trainings(const Estimator& estimator, const std::opti
     const std::size_t candidates = estimator.candidates.size();
     const std::size_t whole = candidates > 1 ? candidates : 0;
     std::size_t count = 1 + (folds > 0 ? candidates * folds : whole);
-    if (best && best->criterion && !(folds > 0 && is_same(*estimator.select, *best->criterion))) {
+    if (best && best->criterion && (folds == 0 || !is_same(*estimator.select, *best->criterion))) {
         count += best->criterion->folds * (1 + (folds > 0 ? 0 : whole));
     }
     return static_cast<double>(count);

@@ -18,11 +18,12 @@ std::shared_ptr<const Objective> make_objective(const Method& method, const Prep
         std::make_shared<Objective>(data.train, method.sees_truth() ? *data.truth : Truth{});
     for (const Configured& corrector : method.correctors) {
         require_known(corrector, *data.truth, data.test);
-        const Objective before = *objective;
+        const Moments* moments = &objective->moments();
+        const std::size_t penalties = objective->penalties().size();
         corrector.as<Corrector>().apply(*objective, context);
         // Validation has covered correctors that declare what they change.
-        if ((&objective->moments() != &before.moments() && !reads(method, Part::moments)) ||
-            (objective->penalties() != before.penalties() && !reads(method, Part::penalties))) {
+        if ((&objective->moments() != moments && !reads(method, Part::moments)) ||
+            (objective->penalties().size() != penalties && !reads(method, Part::penalties))) {
             throw InputError(
                 fmt::format("{}: `{}` would have no effect: `{}` does not read what it "
                             "changes; remove it, or use another trainer",

@@ -12,9 +12,8 @@ namespace {
 
 std::optional<double> parse_number(std::string_view text) {
     double number = 0.0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number);
-    return error == std::errc() && stop == end ? std::optional(number) : std::nullopt;
+    const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+    return error == std::errc() && stop == text.end() ? std::optional(number) : std::nullopt;
 }
 
 bool could_be_formula(std::string_view text) {
