@@ -17,7 +17,7 @@ estimators:
     model: &model {use: boltzmann_machine, centered: true}
     trainer: {use: pseudolikelihood, lambda: 1, lambda_units: sampling_error, tolerance: 1e-3,
               iterations: 100}
-    select: {by: test_pseudolikelihood, folds: 2, over: {trainer.lambda: [0.25, 0.5, 1, 2]}}
+    select: {by: test_pseudolikelihood, folds: 2, over: {trainer.lambda: [0.1, 0.4, 1, 2, 4]}}
   boltzmann_learning:
     about: >-
       Starts from the pseudolikelihood fit, and adjusts all couplings until the model's samples have
@@ -25,8 +25,9 @@ estimators:
     start: pseudolikelihood
     correctors: [pseudocount]
     model: *model
-    trainer: {use: gradient_ascent, update: adam, learning_rate: 0.005, schedule: linear,
-              steps: 1000, checkpoints: 1, sampler: {use: gibbs, chains: 2048, sweeps: 3}}
+    trainer: {use: gradient_ascent, update: adam, learning_rate: 0.25, per_variable: true,
+              schedule: linear, steps: 1000, checkpoints: 1,
+              sampler: {use: gibbs, chains: 2048, sweeps: 3}}
 metrics:
   - sample_check
   - {use: moment_agreement, id: pair_r}

@@ -1,5 +1,5 @@
 # Figs. 6a and 6c: a Boltzmann machine overfits an 8 x 8 lattice as the Gaussian model does.
-# Look for the minimum of the coupling error in time, deepest with the fewest samples, and for the
+# Look for the minimum of the coupling error in time, earliest with the fewest samples, and for the
 # stop chosen by the Stein risk, which never sees the truth, to land on it.
 version: 1
 title: Early stopping in the inverse Ising problem

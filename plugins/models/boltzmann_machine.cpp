@@ -75,9 +75,8 @@ public:
     static void describe(Spec<BoltzmannMachine>& spec) {
         spec.summary("The Ising model of binary variables, with a coupling for each pair and a "
                      "field for each variable.");
-        spec.references.emplace_back(
-            "Ackley, Hinton and Sejnowski (1985), A learning algorithm for Boltzmann "
-            "machines, Cognitive Science 9");
+        spec.cite("Ackley, Hinton and Sejnowski (1985), A learning algorithm for Boltzmann "
+                  "machines, Cognitive Science 9");
         spec.provides<PairwiseModel>();
         spec.param("fields", &Shape::fields, "Learns the fields. If false, they are zero.");
         spec.param("centered", &Shape::centered,

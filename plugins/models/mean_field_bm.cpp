@@ -119,9 +119,8 @@ public:
     static void describe(Spec<MeanFieldBm>& spec) {
         spec.summary("The Ising model, trained as if its covariance were inv(I - J), which holds "
                      "for weak couplings.");
-        spec.references.emplace_back(
-            "Kappen and Rodríguez (1998), Efficient learning in Boltzmann machines using "
-            "linear response theory, Neural Computation 10");
+        spec.cite("Kappen and Rodríguez (1998), Efficient learning in Boltzmann machines using "
+                  "linear response theory, Neural Computation 10");
         spec.choice("diagonal", &MeanFieldBm::diagonal_, {"free", "zero"},
                     "With a free diagonal the modes of J move independently, so `closed_form` and "
                     "`spectral_flow` apply. Holding it at zero needs `gradient_ascent`.");

@@ -115,6 +115,9 @@ public:
         spec.cite("Kingma and Ba (2015), Adam: a method for stochastic optimization, ICLR");
         spec.needs<Parameters>().needs<LikelihoodGradient>().reads_penalties<Penalty>();
         descent::describe_options(spec);
+        spec.param("per_variable", &GradientAscent::per_variable_,
+                   "Divides `learning_rate` by the number of variables. Adam moves all couplings "
+                   "of a variable at once, so its safe rate falls in that proportion.");
         spec.param("sampler", &AscentOptions::sampler, "Gives the model's moments at each update.")
             .providing<TrainingSampler>();
         spec.param("symmetric", &AscentOptions::symmetric,
@@ -164,8 +167,12 @@ public:
 
     [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
                                              Context& context) const override {
-        return std::make_unique<AscentRun>(*this, first_state(problem, context), problem.objective,
-                                           context);
+        AscentOptions options = *this;
+        if (per_variable_) {
+            options.learning_rate /= static_cast<double>(problem.objective.samples().width());
+        }
+        return std::make_unique<AscentRun>(options, first_state(problem, context),
+                                           problem.objective, context);
     }
 
 private:
@@ -215,6 +222,7 @@ private:
     }
 
     std::optional<std::variant<double, std::vector<double>>> init_;
+    bool per_variable_ = false;
     InitBasis init_basis_ = InitBasis::data;
     Use<Trainer> warm_start_;
 };

@@ -31,7 +31,7 @@ def spin_glass() -> tuple[Matrix, Matrix]:
             near = np.flatnonzero(couplings[i])
             mean = np.tanh(couplings[i, near] @ spins[near] + fields[i])
             spins[i] = np.where(random.uniform(-1, 1, ROWS) < mean, 1.0, -1.0)
-    return couplings, np.ascontiguousarray(spins.T)
+    return couplings.astype(np.float64), np.ascontiguousarray(spins.T)
 
 
 def peer(rows: Matrix, penalty: str, strength: float) -> tuple[float, Matrix]:

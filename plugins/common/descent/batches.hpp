@@ -1,6 +1,6 @@
 #pragma once
 
-#include <ebmlab/random.hpp>
+#include <ebmlab/context.hpp>
 
 #include <optional>
 
@@ -14,7 +14,7 @@ public:
     Batches(const arma::mat& rows, std::size_t size, Random random);
 
     /// Valid until the next call.
-    const arma::mat& at(std::size_t number);
+    const arma::mat& at(std::size_t number, Context& context);
 
 private:
     const arma::mat& rows_;

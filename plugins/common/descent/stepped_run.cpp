@@ -43,7 +43,7 @@ Step SteppedRun::advance(Context& context) {
 
 void SteppedRun::update(Context& context) {
     const arma::mat no_rows;
-    const arma::vec towards = direction(batches_ ? batches_->at(done_) : no_rows, context);
+    const arma::vec towards = direction(batches_ ? batches_->at(done_, context) : no_rows, context);
     rule_.apply(parameters_, towards, rates_.rate(done_), done_ + 1);
     ++done_;
     move_to(std::move(parameters_));
@@ -58,9 +58,9 @@ void SteppedRun::move_to(arma::vec parameters) {
         state_ = state_->as<Parameters>().with_parameters(parameters_);
     } catch (const std::domain_error& error) {
         throw std::runtime_error(
-            fmt::format("training diverged at step {}: {}; lower `learning_rate` (it is {}), or "
+            fmt::format("training diverged at step {}: {}; lower `learning_rate`, or "
                         "rescale data that have large values",
-                        done_, error.what(), rates_.initial_rate));
+                        done_, error.what()));
     }
 }
 

@@ -35,7 +35,7 @@ struct Comparison {
     void add_needs(Traits& traits) const;
 
     std::size_t samples = 20000;
-    std::size_t max_sweeps = 4096;
+    std::size_t max_sweeps = 2048;
     Rows against = Rows::train;
 };
 

@@ -171,6 +171,11 @@ BOOST_FIXTURE_TEST_CASE(update_rules_and_schedules_match_their_formulas, Spins) 
     }
 }
 
+BOOST_FIXTURE_TEST_CASE(a_rate_per_variable_is_divided_by_their_number, Spins) {
+    BOOST_TEST(deviation(trained("steps: 5, learning_rate: 0.75, per_variable: true"),
+                         trained("steps: 5, learning_rate: 0.125")) == 0.0);
+}
+
 BOOST_FIXTURE_TEST_CASE(one_pass_of_batches_sees_each_row_once, Spins) {
     const arma::vec start = model->initial(objective, context)->as<Parameters>().parameters();
     const auto batch = static_cast<std::size_t>(objective.samples().count() / 4.0);
