@@ -1,5 +1,7 @@
 #include "plugins/readers/loading.hpp"
 
+#include <cstdio>
+
 using namespace ebmlab;
 using namespace ebmlab::test;
 
@@ -75,6 +77,15 @@ BOOST_AUTO_TEST_CASE(a_third_value_is_located) {
         BOOST_TEST((loaded.variables().domain == Domain::real));
         BOOST_TEST(loaded.variables().why_not_binary.find(reason) != std::string::npos);
     }
+}
+
+BOOST_AUTO_TEST_CASE(a_dash_is_standard_input) {
+    const TempFolder folder;
+    BOOST_TEST_REQUIRE(std::freopen(folder.write("piped", "1,2\n3,4\n").c_str(), "rb", stdin) !=
+                       nullptr);
+    TestContext context;
+    const Dataset dataset = make<Source>("{use: file, path: '-'}")->load(context);
+    BOOST_TEST(deviation(dataset.samples->rows(), {{1, 2}, {3, 4}}) == 0.0);
 }
 
 BOOST_AUTO_TEST_CASE(the_checksum_follows_the_content) {

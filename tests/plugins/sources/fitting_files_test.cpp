@@ -2,7 +2,6 @@
 #include "support/harness.hpp"
 
 #include <boost/test/unit_test.hpp>
-#include <cstdio>
 
 using namespace ebmlab;
 using namespace ebmlab::test;
@@ -113,13 +112,4 @@ BOOST_AUTO_TEST_CASE(a_covariance_fits_as_its_rows_do) {
     };
     BOOST_TEST(deviation(cleaned(arma::cov(rows, 1), "covariance_of: 40"), cleaned(rows, "")) <
                1e-10);
-}
-
-BOOST_AUTO_TEST_CASE(a_dash_is_standard_input) {
-    const arma::mat rows = correlated_rows(30, 3);
-    const TempFolder folder;
-    BOOST_TEST_REQUIRE(std::freopen(folder.write_rows("rows.csv", rows).c_str(), "rb", stdin) !=
-                       nullptr);
-    BOOST_TEST(deviation(couplings_in(ebmlab_command({"fit", "-", "-o", "out"})),
-                         couplings_in(fit(rows))) == 0.0);
 }
