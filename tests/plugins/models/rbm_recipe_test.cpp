@@ -23,10 +23,12 @@ arma::mat two_clusters(std::size_t count, std::uint64_t seed) {
     return rows.rows(random.permutation(count));
 }
 
-Outcome fit(const std::string& path, const std::string& steps) {
-    return ebmlab_command({"fit", path, "--recipe", "rbm", "estimators.rbm.model.hidden=8",
-                           "estimators.rbm.trainer.steps=" + steps,
-                           "estimators.rbm.trainer.checkpoints=14", "-o", "out", "--threads", "1"});
+Outcome fit(const std::string& path, const std::string& steps,
+            const std::string& sampler = "gibbs") {
+    return ebmlab_command(
+        {"fit", path, "--recipe", "rbm", "estimators.rbm.model.hidden=8",
+         "estimators.rbm.trainer.steps=" + steps, "estimators.rbm.trainer.checkpoints=14",
+         "estimators.rbm.trainer.sampler=" + sampler, "-o", "out", "--threads", "1"});
 }
 
 bool contains(const std::string& text, std::string_view part) {
@@ -37,7 +39,8 @@ bool contains(const std::string& text, std::string_view part) {
 
 BOOST_AUTO_TEST_CASE(a_fitted_machine_samples_unequal_clusters_and_scores_new_rows) {
     const TempFolder folder;
-    const Outcome fitted = fit(folder.write_rows("rows.csv", two_clusters(1000, 1)), "1000");
+    const Outcome fitted =
+        fit(folder.write_rows("rows.csv", two_clusters(1000, 1)), "1000", "exact");
     BOOST_REQUIRE_MESSAGE(fitted.status == 0, fitted.err);
     BOOST_TEST(contains(fitted.out, "Mode 1 turns critical"));
     // The law of the rows gives -0.207 per pixel, and independent pixels -0.59.
@@ -60,6 +63,17 @@ BOOST_AUTO_TEST_CASE(a_fitted_machine_samples_unequal_clusters_and_scores_new_ro
         ebmlab_command({"score", model, folder.write_rows("new.csv", two_clusters(500, 2))});
     BOOST_REQUIRE_MESSAGE(scored.status == 0, scored.err);
     BOOST_TEST(contains(scored.out, "-0.2"), scored.out);
+}
+
+BOOST_AUTO_TEST_CASE(frozen_chains_cost_likelihood_and_are_warned_of) {
+    const TempFolder folder;
+    const std::string rows = folder.write_rows("rows.csv", two_clusters(1000, 1));
+    const Outcome frozen = fit(rows, "1000", "{use: gibbs, chains: 256, sweeps: 5}");
+    BOOST_REQUIRE_MESSAGE(frozen.status == 0, frozen.err);
+    BOOST_TEST(contains(frozen.err, "out of equilibrium"));
+    const double likelihood = frozen.values("rbm", "test_log_likelihood")[0];
+    BOOST_TEST(likelihood > -0.35);
+    BOOST_TEST(likelihood < -0.25);
 }
 
 BOOST_AUTO_TEST_CASE(grey_images_work_as_they_are_and_other_real_values_are_refused) {
