@@ -42,8 +42,9 @@ plots:
   - name: likelihood
     title: Likelihood during training
     caption: >-
-      In nats per variable; higher is better. Once the held-out curve turns down, the machine is
-      learning its training rows by heart. If both still rise, more steps would help.
+      In nats per variable; higher is better. If the held-out curve alone turns down, the machine is
+      learning its training rows by heart. If both do, its chains have fallen out of equilibrium.
+      If both still rise, more steps would help.
     x: time
     y: [train_log_likelihood, test_log_likelihood]
     color: metric
