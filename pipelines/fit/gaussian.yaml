@@ -45,13 +45,13 @@ estimators:
   graphical_lasso:
     about: Sets weak couplings to exactly zero, as many as predicts held-out rows best.
     model: gebm
-    trainer: {use: graphical_lasso, tolerance: 1e-3}
+    trainer: {use: graphical_lasso, relative: true, tolerance: 1e-3}
     select:
       by: test_log_likelihood
       folds: 5
-      over: {trainer.lambda: [0.04, 0.07, 0.12, 0.2, 0.35, 0.6]}
+      # In units of sqrt(log N / M). Weaker penalties are slow, and near maximum likelihood.
+      over: {trainer.lambda: [0.25, 0.4, 0.65, 1, 1.7, 3]}
 best: {by: test_log_likelihood, folds: 5, baseline: maximum_likelihood, outputs: chosen}
-metrics: [train_log_likelihood]
 analyses: [spectra, skewness]
 outputs: [couplings, covariance, edges]
 save_model: true

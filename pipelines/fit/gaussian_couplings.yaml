@@ -32,7 +32,6 @@ estimators:
     metrics: [stein_risk]
     select: {by: stein_risk}
 best: {by: first, outputs: chosen}
-metrics: [train_log_likelihood]
 analyses: [spectra, skewness]
 outputs: [couplings, covariance, edges]
 save_model: true
@@ -41,7 +40,7 @@ plots:
     title: The estimated coupling error during plain training
     caption: >-
       Lower is better; the curve is the error up to an unknown constant. Its right end is maximum
-      likelihood, and the rise towards it is overfitting. A curve that never rises means that there
+      likelihood, and the rise towards it is overfitting. A curve that hardly rises means that there
       are enough samples.
     x: time
     y: stein_risk

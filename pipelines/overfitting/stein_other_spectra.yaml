@@ -1,7 +1,7 @@
 # The Stein risk away from the two spectra of stein_table.yaml: spikes, a sparse network, two levels,
 # four decades, and a thin tail of weak modes.
 # Look for: `stein_stop` close to `best_stop` everywhere, and `stein_fit` far below maximum
-# likelihood. Where few modes carry the error, the floor is out of any estimator's reach.
+# likelihood.
 version: 1
 title: The Stein risk on other spectra
 seed: 1

@@ -8,8 +8,8 @@ namespace {
 class TestLogLikelihood final : public Metric {
 public:
     static void describe(Spec<TestLogLikelihood>& spec) {
-        spec.summary("The log-likelihood of the test rows, or the population, in nats per variable "
-                     "and in the file's units.");
+        spec.summary("How well the model predicts rows that it was not fitted to: their "
+                     "log-likelihood, in nats per variable and in the file's units.");
         spec.needs<Likelihood>().needs<HeldOut>().better(Better::higher);
     }
 

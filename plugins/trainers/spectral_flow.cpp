@@ -31,7 +31,7 @@ public:
     void restore(const Archive& archive) override {
         archive.require_version(1);
         const double done = archive.number("done");
-        if (!(done >= 0.0 && done <= static_cast<double>(times_.size()))) {
+        if (std::isnan(done) || done < 0.0 || done > static_cast<double>(times_.size())) {
             throw InputError("the saved run does not match the times of spectral_flow");
         }
         done_ = static_cast<std::size_t>(done);
