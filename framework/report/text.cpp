@@ -121,7 +121,7 @@ std::string estimate_text(double value, double error) {
         return std::abs(value) < 1e3 ? fmt::format("{:.5g}", value + 0.0) : number_text(value);
     }
     const int decimals = std::max(0, 1 - static_cast<int>(std::floor(std::log10(error))));
-    if (decimals > 6 || std::max(std::abs(value), error) >= 1e9) {
+    if (decimals > 9 || std::max(std::abs(value), error) >= 1e9) {
         return fmt::format("{} ± {:.2g}", number_text(value), error);
     }
     return fmt::format("{:.{}f} ± {:.{}f}", value, decimals, error, decimals);

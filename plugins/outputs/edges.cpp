@@ -30,7 +30,7 @@ std::string headline(const std::vector<Edge>& edges, const std::vector<std::stri
                      const network::Measure& measure) {
     std::vector<std::string> pairs;
     for (const Edge& edge : std::span(edges).first(std::min<std::size_t>(edges.size(), 3))) {
-        pairs.push_back(fmt::format("{} with {} ({:+.2g})", names[edge.first], names[edge.second],
+        pairs.push_back(fmt::format("{} with {} ({:+#.2g})", names[edge.first], names[edge.second],
                                     edge.strength));
     }
     return fmt::format("The strongest direct links, by {}: {}.", measure.label,

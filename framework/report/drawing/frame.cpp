@@ -128,7 +128,7 @@ void Frame::lay_out(double width, double height) {
         height *= 1.5;
     }
     if (!y_.hidden) {
-        y_ticks_ = y.ticks(y_.categories.empty() ? std::max(4.0, height / 55) : height / 9);
+        y_ticks_ = y.ticks(y_.categories.empty() ? std::max(4.0, height / 55) : height / 9, true);
     }
     beside_ = 16.0 + widest(y_ticks_, tick_font_) + (y_.label.empty() ? 0.0 : label_room);
     const double after = raster_ && !panel_.images ? raster_->color_bar_width() + 6.0 : 20.0;

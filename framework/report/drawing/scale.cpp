@@ -78,14 +78,15 @@ double Scale::clamped(double value) const {
     return std::clamp(reach(value), 0.0, 1.0);
 }
 
-std::vector<Tick> Scale::ticks(double count) const {
+std::vector<Tick> Scale::ticks(double count, bool from_end) const {
     std::vector<Tick> ticks;
     if (categories_.empty()) {
         ticks = log_ && high_ - low_ > 0.7 ? log_ticks(count) : linear_ticks(count);
     } else {
         const auto step = static_cast<std::size_t>(
             std::ceil(static_cast<double>(categories_.size()) / std::max(count, 1.0)));
-        for (std::size_t i = 0; i < categories_.size(); i += step) {
+        const std::size_t first = from_end ? (categories_.size() - 1) % step : 0;
+        for (std::size_t i = first; i < categories_.size(); i += step) {
             ticks.push_back({place(static_cast<double>(i)), shortened(categories_[i], 30)});
         }
     }

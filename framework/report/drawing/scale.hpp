@@ -40,8 +40,9 @@ public:
     [[nodiscard]] double reach(double value) const;
     /// Like reach(), but always on the axis unless the value is NaN.
     [[nodiscard]] double clamped(double value) const;
-    /// About `count` labelled ticks, or at most `count` categories.
-    [[nodiscard]] std::vector<Tick> ticks(double count) const;
+    /// About `count` labelled ticks, or at most `count` categories: the first among them, or with
+    /// `from_end` the last.
+    [[nodiscard]] std::vector<Tick> ticks(double count, bool from_end = false) const;
 
 private:
     [[nodiscard]] std::vector<Tick> linear_ticks(double count) const;

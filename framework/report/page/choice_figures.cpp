@@ -17,8 +17,8 @@ std::string score_label(std::string metric) {
 
 /// Whether ascending numbers are spaced more evenly by their logarithms.
 bool is_geometric(const arma::vec& x) {
-    return x.n_elem > 2 && x.front() > 0.0 && x.back() > 20.0 * x.front() &&
-           x[(x.n_elem - 1) / 2] < 0.3 * x.back();
+    return x.n_elem > 2 && x.front() > 0.0 && x.back() > 5.0 * x.front() &&
+           x[(x.n_elem - 1) / 2] < 0.4 * x.back();
 }
 
 /// Cuts off a far tail of bad scores, which would flatten the part where the choice is made.

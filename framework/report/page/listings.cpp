@@ -93,6 +93,22 @@ Line line_of(const Results& results, const Table& rows) {
     return line;
 }
 
+/// The lines that have any of `metrics`.
+std::vector<Listing::Row> rows_of(const std::vector<Line>& lines,
+                                  const std::vector<std::string>& metrics) {
+    std::vector<Listing::Row> rows;
+    for (const Line& line : lines) {
+        Listing::Row row{{line.point, line.estimator + (line.oracle ? " (oracle)" : "")}};
+        for (const std::string& metric : metrics) {
+            row.cells.push_back(line.cells.contains(metric) ? line.cells.at(metric) : "");
+        }
+        if (!std::ranges::all_of(row.cells.begin() + 2, row.cells.end(), &std::string::empty)) {
+            rows.push_back(std::move(row));
+        }
+    }
+    return rows;
+}
+
 std::string metrics_caption(const Results& results, const std::vector<std::string>& metrics) {
     std::string caption =
         results.repeats > 1
@@ -204,15 +220,7 @@ std::vector<Listing> scalar_listings(const Results& results,
                 {metric.starts_with(selected) ? "selected " + short_path(metric, metrics) : metric,
                  true});
         }
-        for (Line& line : lines) {
-            Listing::Row row{{line.point, line.estimator + (line.oracle ? " (oracle)" : "")}};
-            for (const std::string& metric : shown) {
-                row.cells.push_back(line.cells[metric]);
-            }
-            if (!std::ranges::all_of(row.cells.begin() + 2, row.cells.end(), &std::string::empty)) {
-                listing.rows.push_back(std::move(row));
-            }
-        }
+        listing.rows = rows_of(lines, shown);
         drop_empty_columns(listing);
         if (!listing.rows.empty()) {
             listings.push_back(std::move(listing));

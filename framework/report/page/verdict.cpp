@@ -71,9 +71,11 @@ std::string baseline_text(const Results& results, const Comparison& comparison) 
     if (!(baseline->behind.mean() > 0.0)) {
         return fmt::format("It scores no better than the baseline, {}.", named(*baseline));
     }
-    return fmt::format("{} beats the baseline, {}, by {}.",
+    const bool slight = baseline->behind.mean() < likely_errors * baseline->behind.error();
+    return fmt::format("{} {} the baseline, {}{} by {}.",
                        comparison.repeats > 1 ? "On average, each repeat's choice" : "It",
-                       named(*baseline), lead_text(baseline->behind));
+                       slight ? "is not measurably better than" : "beats", named(*baseline),
+                       slight ? ": it leads" : ",", lead_text(baseline->behind));
 }
 
 std::string rivals_text(const Results& results, const Comparison& comparison) {

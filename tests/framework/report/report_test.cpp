@@ -88,7 +88,7 @@ BOOST_AUTO_TEST_CASE(the_verdict_weighs_the_gain_against_its_noise) {
     BOOST_TEST(clear.find("1  ridge") < clear.find("2  close"));
     BOOST_TEST(has(clear, "3  plain"));
     BOOST_TEST(has(summary_text(compared(0.12)), "at the edge of"));
-    BOOST_TEST(has(summary_text(compared(0.2)), "within the noise"));
+    BOOST_TEST(has(summary_text(compared(0.2)), "not measurably better"));
 }
 
 BOOST_AUTO_TEST_CASE(without_best_the_leader_is_compared_repeat_by_repeat) {
