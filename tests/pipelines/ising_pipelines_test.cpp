@@ -10,7 +10,7 @@ namespace {
 /// Rare spikes that share a fluctuating drive, as 0 and 1. No pairwise model made them.
 arma::mat bursts(std::size_t count, std::size_t width) {
     Random random(5, 0);
-    const arma::vec drive = 0.03 * arma::exp(random.normals(count, 1));
+    const arma::vec drive = 0.01 + (0.2 * arma::pow(random.uniforms(count, 1), 4));
     return arma::conv_to<arma::mat>::from(random.uniforms(count, width) <
                                           arma::repmat(drive, 1, width));
 }
@@ -43,7 +43,7 @@ BOOST_AUTO_TEST_CASE(the_recipe_keeps_a_pseudolikelihood_fit_that_samples_well_i
 }
 
 BOOST_AUTO_TEST_CASE(the_recipe_refines_a_runaway_fit_and_its_samples_match_the_data) {
-    const arma::mat rows = bursts(30000, 30);
+    const arma::mat rows = bursts(30000, 24);
     const Outcome fitted = fit_rows(rows);
     BOOST_TEST(fitted.values("pseudolikelihood", "sample_check")(0) > 0.1);
     BOOST_TEST(fitted.out.find("`boltzmann_learning` was chosen") != std::string::npos);
@@ -113,8 +113,9 @@ BOOST_AUTO_TEST_CASE(correctors_and_the_gcv_stop_lower_the_error_of_both_models)
 
 BOOST_AUTO_TEST_CASE(parts_that_make_no_sense_together_are_refused) {
     for (const auto& [estimator, named] :
-         {std::pair{"{correctors: [rie], model: boltzmann_machine, trainer: gradient_ascent}",
-                    "rie"},
+         {std::pair{"{correctors: [{use: l2, as: shrinkage}], model: mean_field_bm, trainer: "
+                    "closed_form}",
+                    "as: penalty"},
           {"{correctors: [pseudocount], model: gebm, trainer: closed_form}", "binary"},
           {"{correctors: [pseudocount], model: boltzmann_machine, trainer: pseudolikelihood}",
            "pseudocount"},
