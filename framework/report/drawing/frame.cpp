@@ -101,7 +101,7 @@ std::pair<Scale, Scale> Frame::make_scales() const {
         return {Scale(x_, x, 0.0), Scale(y_, y, 0.0)};
     }
     Extent& values = is_horizontal(panel_) ? x : y;
-    double x_padding = x_.hidden ? 0.07 : 0.03;
+    double x_padding = x_.hidden ? 0.11 : 0.03;
     for (const Series& series : panel_.series) {
         x.add(series.x);
         y.add(series.y);

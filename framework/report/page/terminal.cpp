@@ -71,7 +71,7 @@ std::string summary_text(const Results& results) {
     for (const std::string& line : verdict_of(results, comparisons)) {
         blocks.back() += paragraph(line);
     }
-    if (!comparisons.empty()) {
+    if (comparisons.size() > 1 || (comparisons.size() == 1 && comparisons[0].ranking.size() > 1)) {
         blocks.push_back(table_text(ranking_listing(results, comparisons, most_rows)));
     }
     for (const Listing& listing : scalar_listings(results, comparisons, most_rows, most_metrics)) {
