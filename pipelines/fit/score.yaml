@@ -13,7 +13,7 @@ estimators:
   gaussian:
     about: A single Gaussian, the baseline that a nonlinear energy has to beat.
     model: gebm
-    trainer: {use: score_matching, init: 1, times: {log: [0.01, 1e4, 49]}}
+    trainer: {use: score_matching, times: {log: [0.1, 1e5, 49]}}
     select: {by: test_score_loss, folds: 5}
   network:
     about: A quadratic energy plus one hidden layer, which can follow clusters and curves.

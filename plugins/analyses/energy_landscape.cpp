@@ -90,7 +90,7 @@ public:
             .at_least(2)
             .at_most(250);
         spec.param("depth", &EnergyLandscape::depth_,
-                   "Energies more than this above the lowest are drawn alike.")
+                   "The least range of energies to show. It widens to reach most of the data.")
             .above(0.0);
         spec.param("samples", &EnergyLandscape::samples_,
                    "How many samples, and at most how many rows, to draw.")
@@ -110,9 +110,12 @@ public:
         const Axis y = plane ? axis_around(view.labels()[1], data.col(1)) : Axis{.label = "energy"};
 
         const arma::mat points = grid(x, y, plane);
-        arma::vec energy = run.fit.state->as<SmoothEnergy>().terms(view.lift(points)).energy;
+        const auto& model = run.fit.state->as<SmoothEnergy>();
+        arma::vec energy = model.terms(view.lift(points)).energy;
+        const arma::vec under_data = arma::sort(model.terms(view.lift(data)).energy) - energy.min();
+        const double ceiling = std::max(depth_, under_data[under_data.n_elem * 9 / 10]);
         energy -= energy.min();
-        const arma::vec shown = arma::clamp(energy, 0.0, depth_);
+        const arma::vec shown = arma::clamp(energy, 0.0, ceiling);
 
         Panel landscape{.title = "Learnt energy", .x = x, .y = y};
         if (plane) {

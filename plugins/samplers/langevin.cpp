@@ -154,6 +154,26 @@ private:
     double step_ = 0.5;
 };
 
+/// `samples` are in coordinates in which the state's typical region is standard.
+void warn_if_astray(const arma::mat& samples, Context& context) {
+    const double spread =
+        arma::norm(samples, "fro") / std::sqrt(static_cast<double>(samples.n_elem));
+    const double offset = arma::abs(arma::mean(samples, 0)).max();
+    if (spread > 2.0) {
+        context.warn(fmt::format(
+            "The samples spread {:.1f} times as wide as the training rows: the energy has valleys "
+            "where there were no data. Transform skewed columns (log, rank_normal), stop training "
+            "earlier, or confine the model more.",
+            spread));
+    } else if (offset > 0.6) {
+        context.warn(fmt::format(
+            "The samples' mean lies {:.1f} standard deviations from that of the training rows. "
+            "Score matching weighs separated clusters only roughly; an earlier stop or more rows "
+            "help.",
+            offset));
+    }
+}
+
 class Langevin final : public Sampler {
 public:
     static void describe(Spec<Langevin>& spec) {
@@ -177,13 +197,14 @@ public:
         const std::size_t populations = (count + chains_ - 1) / chains_;
         arma::mat rows(count, reference.mean.n_elem);
         arma::uvec settled(populations);
-        arma::vec spreads(populations);
+        arma::mat first_population;
         context.parallel_for(populations, [&](std::size_t index) {
             Ensemble population(state.as<SmoothEnergy>(), reference, chains_, random.fork(index));
             const bool annealed = anneal(population, context);
             settled[index] = settle(population, context) && annealed ? 1 : 0;
-            spreads[index] = breadth * arma::norm(population.positions(), "fro") /
-                             std::sqrt(static_cast<double>(population.positions().n_elem));
+            if (index == 0) {
+                first_population = population.positions();
+            }
             const std::size_t first = index * chains_;
             const std::size_t taken = std::min(chains_, count - first);
             rows.rows(first, first + taken - 1) =
@@ -197,12 +218,8 @@ public:
                                      "energy.",
                                      max_steps_));
         }
-        if (count > 0 && arma::mean(spreads) > 2.0) {
-            context.warn(fmt::format(
-                "The samples spread {:.1f} times as wide as the training rows: the energy has "
-                "valleys where there were no data. Stop training earlier, add l2, or confine the "
-                "model more.",
-                arma::mean(spreads)));
+        if (count > 0) {
+            warn_if_astray(breadth * first_population, context);
         }
         return rows;
     }

@@ -14,7 +14,8 @@ namespace {
 /// Wells at -1 and +1 under a barrier of 20 that no chain crosses. The tilt makes them unequal.
 class DoubleWell final : public State, public SmoothEnergy, public TypicalRegion {
 public:
-    explicit DoubleWell(double guessed_variance = 1.0) : guessed_variance_(guessed_variance) {}
+    explicit DoubleWell(double guessed_mean = -0.6, double guessed_variance = 1.0)
+        : guessed_mean_(guessed_mean), guessed_variance_(guessed_variance) {}
 
     void save(Archive& /*archive*/) const override {}
 
@@ -25,10 +26,12 @@ public:
                 .laplacian = (240.0 * arma::square(x)) - 80.0};
     }
     [[nodiscard]] std::shared_ptr<const Moments> typical_region() const override {
-        return Moments::of_covariance(arma::zeros(1), guessed_variance_ * arma::eye(1, 1));
+        return Moments::of_covariance(arma::vec{guessed_mean_},
+                                      guessed_variance_ * arma::eye(1, 1));
     }
 
 private:
+    double guessed_mean_;
     double guessed_variance_;
 };
 
@@ -98,7 +101,10 @@ BOOST_AUTO_TEST_CASE(it_warns_of_samples_far_from_the_data) {
     TestContext context;
     draw(DoubleWell(), 10, context);
     BOOST_TEST(!context.said("as wide"));
-    draw(DoubleWell(1.0 / 9.0), 10, context);
+    BOOST_TEST(!context.said("mean lies"));
+    draw(DoubleWell(0.4), 10, context);
+    BOOST_TEST(context.said("mean lies"));
+    draw(DoubleWell(0.0, 1.0 / 9.0), 10, context);
     BOOST_TEST(context.said("3.0 times as wide"));
 }
 

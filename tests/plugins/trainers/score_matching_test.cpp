@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(adam_learns_the_mixture_and_a_strong_penalty_leaves_a_gauss
     BOOST_TEST(measure("score_error", fit("")) < 0.3);
 
     const arma::vec penalised = parameters_of(fit("{use: l2, lambda: 1}"));
-    BOOST_TEST(arma::abs(penalised.head(64 * 4)).max() < 0.01);
+    BOOST_TEST(arma::abs(penalised.head(penalised.n_elem - 4)).max() < 0.01);
     BOOST_TEST(deviation(arma::reshape(penalised.tail(4), 2, 2),
                          arma::inv(data.samples->moments()->covariance())) < 0.02);
 }
