@@ -37,9 +37,8 @@ class Gibbs final : public Sampler {
 public:
     static void describe(Spec<Gibbs>& spec) {
         spec.summary("Heat-bath chains for binary models, with or without hidden units.");
-        spec.references.emplace_back(
-            "Tieleman, Training restricted Boltzmann machines using approximations to the "
-            "likelihood gradient, ICML 2008");
+        spec.cite("Tieleman, Training restricted Boltzmann machines using approximations to the "
+                  "likelihood gradient, ICML 2008");
         spec.provides<TrainingSampler>().needs<Pairwise, Bipartite>();
         spec.param("chains", &Gibbs::chains_, "Chains that a training update averages over.")
             .at_least(1)

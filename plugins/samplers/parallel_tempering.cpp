@@ -38,9 +38,8 @@ public:
         using Self = ParallelTempering;
         spec.summary("Heat-bath chains that swap with hotter replicas, for binary models whose "
                      "modes Gibbs sampling cannot cross.");
-        spec.references.emplace_back(
-            "Hukushima and Nemoto, Exchange Monte Carlo method and application to spin glass "
-            "simulations, J. Phys. Soc. Jpn. 65, 1604 (1996)");
+        spec.cite("Hukushima and Nemoto, Exchange Monte Carlo method and application to spin glass "
+                  "simulations, J. Phys. Soc. Jpn. 65, 1604 (1996)");
         spec.provides<TrainingSampler>().needs<Pairwise, Bipartite>();
         spec.param("chains", &Self::chains_, "Chains at each temperature.")
             .at_least(1)

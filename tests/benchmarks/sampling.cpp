@@ -30,54 +30,65 @@ std::vector<double> best_seconds(const std::vector<Work>& works, std::size_t rou
     return best;
 }
 
-/// A product large enough for sgemm to reach its peak.
-class Yardstick {
-public:
-    void operator()() { product_ = factor_ * factor_; }
-    static double flops_per_second(double seconds) { return 2.0 * size * size * size / seconds; }
-
-private:
-    static constexpr std::size_t size = 1024;
-    arma::fmat factor_{size, size, arma::fill::ones};
-    arma::fmat product_;
+/// The same work on one thread and on two, beside what the machine could do meanwhile.
+struct Timing {
+    double seconds;
+    double sgemm_flops_per_second;
+    /// Says how much a second thread gave the work, and two separate sgemm calls.
+    std::string scaling;
 };
 
-constexpr std::size_t spin_chains = 1024;
-constexpr std::size_t rounds = 15;
+constexpr std::size_t rounds = 12;
 
-/// Spin updates per second on one and on two threads, then sgemm's flops per second.
-std::array<double, 3> time_sweeps(const PairwiseEnergy& energy, std::size_t sweeps) {
+Timing measure_scaling(const Work& on_one, const Work& on_two) {
+    // Large enough for sgemm to reach its peak.
+    constexpr std::size_t size = 1024;
+    const TestContext two(1, 2);
+    const arma::fmat factor(size, size, arma::fill::ones);
+    std::array<arma::fmat, 2> products;
+    const auto multiply = [&](std::size_t k) { products.at(k) = factor * factor; };
+    const auto seconds = best_seconds(
+        {on_one, on_two, [&] { two.parallel_for(2, multiply); }, [&] { multiply(0); }}, rounds);
+    return {.seconds = seconds[0],
+            .sgemm_flops_per_second = 2.0 * size * size * size / seconds[3],
+            .scaling = fmt::format("two threads {:.2f} x one (sgemm {:.2f} x)",
+                                   seconds[0] / seconds[1], 2.0 * seconds[3] / seconds[2])};
+}
+
+constexpr std::size_t spin_chains = 1024;
+
+/// Its seconds are those of one spin update.
+Timing time_sweeps(const PairwiseEnergy& energy) {
+    constexpr std::size_t updates_per_chain = 16384;
+    const std::size_t sweeps = updates_per_chain / energy.fields.n_elem;
     TestContext one(1, 1);
     TestContext two(1, 2);
     sampling::GibbsChains chains(energy, spin_chains, Random(1, 0));
-    const auto seconds = best_seconds(
-        {[&] { chains.sweep(sweeps, one); }, [&] { chains.sweep(sweeps, two); }, Yardstick()},
-        rounds);
-    const auto updates = static_cast<double>(spin_chains * sweeps * energy.fields.n_elem);
-    return {updates / seconds[0], updates / seconds[1], Yardstick::flops_per_second(seconds[2])};
+    Timing timing =
+        measure_scaling([&] { chains.sweep(sweeps, one); }, [&] { chains.sweep(sweeps, two); });
+    timing.seconds /= static_cast<double>(spin_chains * sweeps * energy.fields.n_elem);
+    return timing;
 }
 
 void dense_spins() {
     fmt::print("Dense Gibbs, {} chains, million spin updates/s\n", spin_chains);
     for (const std::size_t width : {64, 256, 1024}) {
         const auto n = static_cast<double>(width);
-        const auto [one, two, flops] =
-            time_sweeps(random_pairwise(width, 0.5 / std::sqrt(n), Random(1, 0)), 4096 / width);
-        const double bound = flops / (2.0 * n);
-        fmt::print("  N = {:4}: {:6.1f}; sgemm bound {:6.1f} at {:.0f} GFLOP/s; {:.2f} x the "
-                   "bound; two threads {:.2f} x one\n",
-                   width, one / 1e6, bound / 1e6, flops / 1e9, one / bound, two / one);
+        const Timing timing = time_sweeps(random_pairwise(width, 0.5 / std::sqrt(n), Random(1, 0)));
+        const double rate = 1e-6 / timing.seconds;
+        const double bound = 1e-6 * timing.sgemm_flops_per_second / (2.0 * n);
+        fmt::print("  N = {:4}: {:6.1f}, {:.2f} x the sgemm bound of {:.1f}; {}\n", width, rate,
+                   rate / bound, bound, timing.scaling);
     }
 }
 
 void sparse_spins() {
     fmt::print("Sparse Gibbs, {} chains, million spin updates/s\n", spin_chains);
-    for (const std::size_t degree : {4, 31}) {
+    for (const std::size_t degree : {3, 31, 127}) {
         const PairwiseEnergy clique = random_pairwise(degree + 1, 0.1, Random(1, 0));
-        const PairwiseEnergy energy = replicate(clique, 1024 / (degree + 1), 0.0);
-        const auto [one, two, flops] = time_sweeps(energy, 16);
-        fmt::print("  N = {}, {:2} neighbours: {:6.1f}; two threads {:.2f} x one\n",
-                   energy.fields.n_elem, degree, one / 1e6, two / one);
+        const Timing timing = time_sweeps(replicate(clique, 1024 / (degree + 1), 0.0));
+        fmt::print("  N = 1024, {:3} neighbours: {:6.1f}; {}\n", degree, 1e-6 / timing.seconds,
+                   timing.scaling);
     }
 }
 
@@ -87,7 +98,7 @@ public:
     static constexpr std::size_t visible = 784;
     static constexpr std::size_t hidden = 500;
     static constexpr std::size_t batch = 500;
-    static constexpr std::size_t updates = 4;
+    static constexpr std::size_t updates = 2;
 
     Training(const SharedSamples& data, std::size_t sweeps, std::size_t threads)
         : context_(1, threads), objective_(data),
@@ -124,28 +135,27 @@ void machines() {
     for (const std::size_t sweeps : {10, 1}) {
         Training one(data, sweeps, 1);
         Training two(data, sweeps, 2);
-        const auto seconds =
-            best_seconds({[&] { one.advance(); }, [&] { two.advance(); }, Yardstick()}, rounds);
+        const Timing timing = measure_scaling([&] { one.advance(); }, [&] { two.advance(); });
         // Two products for each sweep, and two each for the statistics of the data and the chains.
         const auto flops = static_cast<double>(2 * Training::visible * Training::hidden *
                                                Training::batch * (2 * sweeps + 4));
-        const double bound = Yardstick::flops_per_second(seconds[2]) / flops;
-        const double rate = Training::updates / seconds[0];
-        fmt::print("  sweeps = {:2}: {:6.1f}; sgemm bound {:5.1f}; {:.2f} x the bound; two threads "
-                   "{:.2f} x one\n",
-                   sweeps, rate, bound, rate / bound, seconds[0] / seconds[1]);
+        const double bound = timing.sgemm_flops_per_second / flops;
+        const double rate = Training::updates / timing.seconds;
+        fmt::print("  sweeps = {:2}: {:6.1f}, {:.2f} x the sgemm bound of {:.1f}; {}\n", sweeps,
+                   rate, rate / bound, bound, timing.scaling);
     }
 }
 
 } // namespace
 
 int main(int count, char** arguments) {
-    const TestContext keeps_blas_on_one_thread;
+
     const std::set<std::string> chosen(arguments + 1, arguments + count);
     for (const auto& [name, run] :
          {std::pair{"ising", &dense_spins}, {"sparse", &sparse_spins}, {"rbm", &machines}}) {
         if (chosen.empty() || chosen.contains(name)) {
             run();
+            std::fflush(stdout);
         }
     }
 }

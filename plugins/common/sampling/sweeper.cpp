@@ -255,10 +255,10 @@ private:
     double log_constant_;
 };
 
-/// Whether following links beats the tables. The constants are where their times cross on AVX2.
+/// Whether following links beats the tables. Their times cross near this count on AVX2.
 bool is_sparse(const arma::mat& couplings) {
     const auto links = std::ranges::count_if(couplings, [](double value) { return value != 0.0; });
-    return static_cast<std::size_t>(links) < couplings.n_cols * (couplings.n_cols / 8 + 16);
+    return static_cast<std::size_t>(links) < couplings.n_cols * (couplings.n_cols / 12 + 10);
 }
 
 } // namespace
