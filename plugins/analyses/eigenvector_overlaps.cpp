@@ -45,7 +45,7 @@ public:
                     continue;
                 }
                 const arma::vec cosines = basis.t() * spectrum.basis->vectors().col(width - mode);
-                const arma::vec squares = arma::reverse(cosines % cosines);
+                const arma::vec squares = arma::reverse(arma::square(cosines));
                 const arma::vec overlaps = arma::sqrt(arma::cumsum(squares));
                 for (std::size_t n = 1; n <= width; ++n) {
                     table.add_row({subset->count(), mode, n, overlaps[n - 1]});

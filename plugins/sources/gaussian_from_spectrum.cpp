@@ -71,7 +71,8 @@ private:
             throw InputError("the source under `of` is constant, so it has no spectrum");
         }
         if (n_) {
-            const arma::vec positions = synthetic::midpoints(*n_) * kept.n_elem;
+            const arma::vec positions =
+                synthetic::midpoints(*n_) * static_cast<double>(kept.n_elem);
             kept = arma::vec(kept(arma::conv_to<arma::uvec>::from(positions)));
         }
         if (mean_variance_) {

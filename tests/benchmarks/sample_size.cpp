@@ -97,6 +97,7 @@ int main() {
                 fmt::print(" | rho {}: {:.2f} to {:.2f}, {} in range", rho, least, most, covered);
             }
             fmt::print("\n");
+            (void)std::fflush(stdout);
         }
     }
 }

@@ -54,14 +54,15 @@ void GaussianSource::require_memory(std::size_t width, Context& context) const {
 
 Dataset GaussianSource::draw_rotated(const arma::vec& eigenvalues, Context& context) const {
     require_memory(eigenvalues.n_elem, context);
-    Spectrum covariance{.values = arma::sort(eigenvalues),
-                        .basis = std::make_shared<const Basis>(random_rotation(
-                            eigenvalues.n_elem, context.repeat_random("eigenvectors")))};
+    const Spectrum covariance{.values = arma::sort(eigenvalues),
+                              .basis = std::make_shared<const Basis>(random_rotation(
+                                  eigenvalues.n_elem, context.repeat_random("eigenvectors")))};
     arma::mat precision = covariance.basis->compose(1.0 / covariance.values);
-    return draw(std::move(covariance), std::move(precision), context);
+    return draw(covariance, std::move(precision), context);
 }
 
-Dataset GaussianSource::draw(Spectrum covariance, arma::mat precision, Context& context) const {
+Dataset GaussianSource::draw(const Spectrum& covariance, arma::mat precision,
+                             Context& context) const {
     const std::size_t width = covariance.values.n_elem;
     const Variables variables = Variables::numbered(width, Domain::real);
     Sampling sampling;

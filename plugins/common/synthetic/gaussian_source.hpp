@@ -30,7 +30,8 @@ protected:
     [[nodiscard]] Dataset draw_rotated(const arma::vec& eigenvalues, Context& context) const;
     /// Rows from a covariance, given also as its inverse. With one seed, fewer rows are the first
     /// of more rows, which makes curves against M smooth.
-    [[nodiscard]] Dataset draw(Spectrum covariance, arma::mat precision, Context& context) const;
+    [[nodiscard]] Dataset draw(const Spectrum& covariance, arma::mat precision,
+                               Context& context) const;
 
 private:
     [[nodiscard]] double row_count(std::size_t width) const;

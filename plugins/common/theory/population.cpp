@@ -78,7 +78,7 @@ arma::vec draw_sample_spectrum(const arma::vec& population, double count, Random
     factor.each_col() %= arma::sqrt(population / count);
     // Singular values keep the weakest modes positive, where eigenvalues of the product may not.
     const arma::vec roots = arma::svd(factor);
-    return arma::reverse(roots % roots);
+    return arma::reverse(arma::square(roots));
 }
 
 arma::vec thin(const arma::vec& ascending, std::size_t count) {

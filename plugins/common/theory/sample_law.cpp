@@ -153,10 +153,13 @@ private:
     double reach_ = 0.0;
 };
 
-double total_mass(const Nodes& nodes) {
-    double sum = 0.0;
+/// The mass of the nodes, and its first moment across the eigenvalues that `frame` spans.
+std::complex<double> moments_of(const Nodes& nodes, const Nodes& frame) {
+    const double low = frame.front().eigenvalue;
+    const double span = frame.back().eigenvalue - low;
+    std::complex<double> sum;
     for (const Node& node : nodes) {
-        sum += node.mass;
+        sum += node.mass * std::complex(1.0, span > 0.0 ? (node.eigenvalue - low) / span : 0.0);
     }
     return sum;
 }
@@ -179,18 +182,19 @@ Nodes panel(const Curve& curve, const Band& band, double from, double to) {
     return nodes;
 }
 
-/// Halves a panel until its mass is settled and its eigenvalues are of one order of magnitude.
-void refine(const Curve& curve, const Band& band, double from, double to, double coarse_mass,
+/// Halves a panel until its moments are settled and its eigenvalues are of one order of magnitude.
+/// The mass alone would now and then agree by accident.
+void refine(const Curve& curve, const Band& band, double from, double to, const Nodes& coarse,
             Nodes& nodes) {
     constexpr double tolerance = 1e-8;
     const double middle = 0.5 * (from + to);
     const Nodes left = panel(curve, band, from, middle);
     const Nodes right = panel(curve, band, middle, to);
-    const double mass = total_mass(left) + total_mass(right);
-    const bool wide = right.back().eigenvalue > 4.0 * left.front().eigenvalue && mass > 1e-5;
-    if ((wide || std::abs(mass - coarse_mass) > tolerance) && to - from > 1e-12) {
-        refine(curve, band, from, middle, total_mass(left), nodes);
-        refine(curve, band, middle, to, total_mass(right), nodes);
+    const auto fine = moments_of(left, coarse) + moments_of(right, coarse);
+    const bool wide = right.back().eigenvalue > 4.0 * left.front().eigenvalue && fine.real() > 1e-5;
+    if ((wide || std::abs(fine - moments_of(coarse, coarse)) > tolerance) && to - from > 1e-12) {
+        refine(curve, band, from, middle, left, nodes);
+        refine(curve, band, middle, to, right, nodes);
         return;
     }
     nodes.insert(nodes.end(), left.begin(), left.end());
@@ -231,7 +235,7 @@ Nodes nodes_of(const arma::vec& ascending, double rho) {
     };
     for (const Band& band : curve.bands()) {
         add_edge(band.low);
-        refine(curve, band, 0.0, pi / 2.0, total_mass(panel(curve, band, 0.0, pi / 2.0)), nodes);
+        refine(curve, band, 0.0, pi / 2.0, panel(curve, band, 0.0, pi / 2.0), nodes);
         add_edge(band.high);
     }
     return nodes;

@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_CASE(rows_have_the_covariance_that_the_couplings_invert) {
         BOOST_TEST(!data.samples->sampling().center);
 
         const arma::mat errors =
-            arma::sqrt(((truth.diag() * truth.diag().t()) + (truth % truth)) / 20000.0);
+            arma::sqrt(((truth.diag() * truth.diag().t()) + arma::square(truth)) / 20000.0);
         const arma::mat scores = (data.samples->moments()->covariance() - truth) / errors;
         BOOST_TEST(arma::abs(scores).max() < 4.5);
     }
