@@ -3,7 +3,7 @@
 version: 1
 title: Theory over simulation, in time
 seed: 1
-repeats: 8
+repeats: 20
 sweep:
   data.n: [25, 100, 400]
 data: {use: gaussian_power_law, rho: 1.5, r: 0.5, beta: 1, gamma: 0.5}

@@ -4,7 +4,7 @@
 version: 1
 title: Theory over simulation, against the penalty
 seed: 1
-repeats: 3
+repeats: 20
 sweep:
   estimators.fit.correctors:
     l2: [{use: l2, id: penalty}]
