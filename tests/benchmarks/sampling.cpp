@@ -38,7 +38,7 @@ struct Timing {
     std::string scaling;
 };
 
-constexpr std::size_t rounds = 12;
+constexpr std::size_t rounds = 24;
 
 Timing measure_scaling(const Work& on_one, const Work& on_two) {
     // Large enough for sgemm to reach its peak.
@@ -59,7 +59,7 @@ constexpr std::size_t spin_chains = 1024;
 
 /// Its seconds are those of one spin update.
 Timing time_sweeps(const PairwiseEnergy& energy) {
-    constexpr std::size_t updates_per_chain = 16384;
+    constexpr std::size_t updates_per_chain = 6144;
     const std::size_t sweeps = updates_per_chain / energy.fields.n_elem;
     TestContext one(1, 1);
     TestContext two(1, 2);
@@ -98,7 +98,7 @@ public:
     static constexpr std::size_t visible = 784;
     static constexpr std::size_t hidden = 500;
     static constexpr std::size_t batch = 500;
-    static constexpr std::size_t updates = 2;
+    static constexpr std::size_t updates = 1;
 
     Training(const SharedSamples& data, std::size_t sweeps, std::size_t threads)
         : context_(1, threads), objective_(data),

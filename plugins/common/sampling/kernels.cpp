@@ -52,15 +52,11 @@ void sum_fields(const Line* weights, const Line& bias, const std::uint32_t* bits
         const Line* start = w == 0 ? &bias : fields;
         const std::size_t stride = w == 0 ? 0 : 1;
         for (std::size_t c = 0; c < chains; ++c, start += stride) {
-            // Shifting to byte offsets first leaves a shift and a mask for each group.
-            const std::uint64_t offsets = bits[c] * std::uint64_t{sizeof(Line)};
+            const std::size_t word = bits[c];
             Sum sum(*start);
             EBMLAB_UNROLL
             for (std::size_t g = 0; g < groups; ++g) {
-                const std::uint64_t offset =
-                    (offsets >> (g * group_size)) & ((patterns - 1) * sizeof(Line));
-                sum.add(*reinterpret_cast<const Line*>(reinterpret_cast<const char*>(table[g]) +
-                                                       offset));
+                sum.add(table[g][(word >> (g * group_size)) % patterns]);
             }
             sum.write(fields[c]);
         }

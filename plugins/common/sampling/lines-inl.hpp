@@ -106,9 +106,11 @@ HWY_INLINE Floats uniform(Floats bits, float top) {
     return hn::MulAdd(whole, all(top * 0x1p-31F), all(top * 0x1p-32F));
 }
 
-/// Logistic noise, +-log((1 - u) / u). A unit whose log-odds exceed it turns on with exactly the
-/// heat-bath probability, so no exponential lies between one unit's update and the next.
+/// Up to 32 lines of logistic noise, +-log((1 - u) / u).
+/// A unit whose log-odds exceed it turns on with exactly the heat-bath probability, so no
+/// exponential lies between one unit's update and the next.
 inline void logistic_noise(Generator& generator, std::size_t count, Line* noise) {
+    Line powers[word_size];
     random_bits(generator, count, noise);
     for (std::size_t i = 0; i < count; ++i) {
         EBMLAB_UNROLL
@@ -121,16 +123,25 @@ inline void logistic_noise(Generator& generator, std::size_t count, Line* noise)
             const auto gap = hn::Sub(hn::BitCast(di, rest), hn::BitCast(di, u));
             const auto power = hn::And(hn::Add(gap, hn::Set(di, 1 << 22)), hn::Set(di, -(1 << 23)));
             const Floats scaled = hn::BitCast(df, hn::Add(hn::BitCast(di, u), power));
-            const Floats s = hn::Div(hn::Sub(rest, scaled), hn::Add(rest, scaled));
+            const Floats sign = hn::And(bits, hn::SignBit(df));
+            const Floats s = hn::Div(hn::Xor(hn::Sub(rest, scaled), sign), hn::Add(rest, scaled));
+            store(s, noise[i], p);
+            store(hn::Xor(hn::ConvertTo(df, power), sign), powers[i], p);
+        }
+    }
+    // A loop of its own, because the processor overlaps short chains of operations better.
+    for (std::size_t i = 0; i < count; ++i) {
+        EBMLAB_UNROLL
+        for (std::size_t p = 0; p < parts; ++p) {
+            const Floats s = load(noise[i], p);
             const Floats square = hn::Mul(s, s);
             Floats series = hn::MulAdd(square, all(2.0F / 9), all(2.0F / 7));
             series = hn::MulAdd(series, square, all(2.0F / 5));
             series = hn::MulAdd(series, square, all(2.0F / 3));
             series = hn::MulAdd(series, square, all(2.0F));
             const Floats octaves =
-                hn::Mul(hn::ConvertTo(df, power), all(std::numbers::ln2_v<float> * 0x1p-23F));
-            const Floats size = hn::MulAdd(series, s, octaves);
-            store(hn::Xor(size, hn::And(bits, hn::SignBit(df))), noise[i], p);
+                hn::Mul(load(powers[i], p), all(std::numbers::ln2_v<float> * 0x1p-23F));
+            store(hn::MulAdd(series, s, octaves), noise[i], p);
         }
     }
 }
