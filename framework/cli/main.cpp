@@ -23,6 +23,12 @@ public:
     }
 
     int run(int count, char** words) {
+        if (count > 1 && words[1][0] != '-' &&
+            app_.get_subcommands([&](CLI::App* command) { return command->check_name(words[1]); })
+                .empty()) {
+            std::cerr << "ebmlab has no command `" << words[1] << "`.\n\n" << app_.help();
+            return host::status::bad_input;
+        }
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {

@@ -21,8 +21,7 @@ Earlier earlier_of(const Arguments& arguments) {
 }
 
 fs::path output_of(const Arguments& arguments, const fs::path& input, const std::string& suffix) {
-    const std::string name = input.filename().string();
-    const std::string stem = name.substr(0, name.find('.', 1));
+    const std::string stem = (input.extension() == ".gz" ? input.stem() : input).stem().string();
     return arguments.output.empty()
                ? fs::path("results") / ((stem == "-" ? "stdin" : stem) + suffix)
                : fs::path(arguments.output);
@@ -73,7 +72,7 @@ int execute(const Pipeline& pipeline, const Machine& machine, const DataLoader& 
             const RunOptions& options, ResultFolder& folder) {
     Runner runner(pipeline, machine, loader, options);
     RunRecord record = runner.record();
-    if (!folder.begin(record)) {
+    if (!folder.begin(record, runner.header().inputs)) {
         tell(fmt::format("notice: {} is already complete.", folder.path().string()));
         const Results results = read_results(folder.path());
         print(record.shards == 1 ? summary_text(results) : "");
@@ -194,7 +193,7 @@ int merge_command(const Arguments& arguments) {
     const Pipeline pipeline(std::move(root), registry);
     RunRecord record;
     record.fingerprint = shards.fingerprint;
-    folder.begin(record);
+    folder.begin(record, {});
     for (const auto& [name, origin] : shards.files) {
         write_file(folder.staging() / name, read_file(origin));
     }

@@ -17,11 +17,6 @@ std::string id_of(const Value& item) {
     return name != nullptr ? name->text : item.text;
 }
 
-bool holds_plugin_list(std::string_view key) {
-    return key == "prepare" || key == "correctors" || key == "metrics" || key == "analyses" ||
-           key == "outputs";
-}
-
 /// The first key of a path, and the rest.
 std::pair<std::string, std::string> split_path(const std::string& path) {
     const std::size_t dot = path.find('.');
@@ -118,13 +113,16 @@ void narrow(Value* grid, const std::string& path, const Value& value, Diagnostic
     for (Value::Entry& entry : grid->entries) {
         const std::vector<std::string> paths = joined_paths(entry.key);
         const auto is_replaced = [&](const std::string& varied) {
-            return path == varied || path.starts_with(varied + '.');
+            const bool sets_it = varied.starts_with(path + '.') &&
+                                 find_path(value, varied.substr(path.size() + 1)) != nullptr;
+            return sets_it || path == varied || path.starts_with(varied + '.');
         };
         if (entry.key == path) {
             entry.value = Value::of_list({value});
         } else if (std::ranges::any_of(paths, is_replaced)) {
             diagnostics.error(value.position,
-                              fmt::format("`{}` at {} would undo this; override that key instead",
+                              fmt::format("`{}` at {} would undo this; override that key instead, "
+                                          "or remove it with =null",
                                           entry.key, entry.position.str()));
         }
     }
@@ -143,6 +141,11 @@ void narrow_grids(Value& root, const std::string& path, const Value& value,
 }
 
 } // namespace
+
+bool holds_plugin_list(std::string_view key) {
+    return key == "prepare" || key == "correctors" || key == "metrics" || key == "analyses" ||
+           key == "outputs";
+}
 
 void set_path(Value& root, const std::string& path, const Value& value, Diagnostics& diagnostics) {
     constexpr std::ptrdiff_t max_keys = 32;

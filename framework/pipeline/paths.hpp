@@ -9,6 +9,9 @@ namespace ebmlab::host {
 /// Unknown last keys are left for validation to find. Null removes an estimator or a list's item.
 void set_path(Value& root, const std::string& path, const Value& value, Diagnostics& diagnostics);
 
+/// Whether the value under this key is a list of plugins.
+bool holds_plugin_list(std::string_view key);
+
 /// Null when there is no such value.
 const Value* find_path(const Value& root, const std::string& path);
 

@@ -25,6 +25,28 @@ void add_once(std::vector<std::string>& words, const std::string& word) {
     }
 }
 
+bool names_list_item(const std::string& path) {
+    const std::string parent = '.' + path.substr(0, path.rfind('.'));
+    return path.find('.') != std::string::npos &&
+           holds_plugin_list(parent.substr(parent.rfind('.') + 1));
+}
+
+/// `over` is applied after the sweep, and so would silently undo it.
+void check_sweep_survives(const Experiment& experiment, Diagnostics& diagnostics) {
+    for (const Estimator& estimator : experiment.estimators) {
+        for (const Setting& chosen : estimator.candidates.front().settings) {
+            const std::string path = fmt::format("estimators.{}.{}.", estimator.name, chosen.path);
+            for (const Setting& swept : experiment.settings) {
+                if ((swept.path + '.').starts_with(path)) {
+                    diagnostics.error(
+                        swept.value.position,
+                        fmt::format("`{}` is swept, and `over` sets it too; keep one", swept.path));
+                }
+            }
+        }
+    }
+}
+
 void collect_names(const Experiment& experiment, PlotVocabulary& names,
                    std::vector<std::string>& over_paths) {
     for (const Estimator& estimator : experiment.estimators) {
@@ -144,6 +166,7 @@ Experiment Pipeline::read_point(std::size_t point, Configurer& configurer,
     }
     Experiment experiment = read_experiment(std::move(root), configurer, diagnostics);
     experiment.settings = std::move(settings);
+    check_sweep_survives(experiment, diagnostics);
     if (diagnostics.count() == earlier_errors && experiment.is_complete()) {
         match_plugins(experiment, registry_, diagnostics);
     }
@@ -165,9 +188,19 @@ void Pipeline::resolve(Value first, const Configurer& configurer) {
     for (const std::filesystem::path& path : registry_.user_paths()) {
         first.find("plugin_path")->items.push_back(Value::of_text(path.string()));
     }
+    // The first point's entries will not do where the sweep renames or removes a plugin.
+    std::set<std::string> as_written{"sweep", "plots"};
+    for (std::size_t point = 0; point < sweep_.size(); ++point) {
+        for (const Setting& setting : sweep_.at(point)) {
+            if (setting.path.ends_with(".use") || setting.path.ends_with(".id") ||
+                setting.value.is_null() || names_list_item(setting.path)) {
+                as_written.insert(setting.path.substr(0, setting.path.find('.')));
+            }
+        }
+    }
     Value resolved = Value::of_map();
     for (const std::string& key : root_keys()) {
-        const Value* value = given(key == "sweep" || key == "plots" ? root_ : first, key);
+        const Value* value = given(as_written.contains(key) ? root_ : first, key);
         if (value != nullptr && !(value->is_list() && value->items.empty())) {
             resolved.set(key, *value);
         }

@@ -18,6 +18,11 @@ std::string about_text(const Estimator& estimator) {
     return text + ' ' + method.trainer.description->summary_text;
 }
 
+bool holds_rows_out(const Experiment& experiment, const Estimator& estimator) {
+    return experiment.test.index() != 0 || (estimator.select && estimator.select->folds > 0) ||
+           (experiment.best && experiment.best->criterion && experiment.best->criterion->folds > 0);
+}
+
 bool has_wide_vectors() {
 #if defined(__x86_64__)
     return __builtin_cpu_supports("avx2");
@@ -64,6 +69,14 @@ void describe_experiment(const Experiment& experiment, Results& results) {
             results.estimators.push_back({.name = estimator.name, .about = about_text(estimator)});
         }
         std::ranges::for_each(estimator.metrics, add_metric);
+        if (estimator.start && !estimator.starts_from_estimator &&
+            holds_rows_out(experiment, estimator)) {
+            add_notices(results.notices,
+                        {{.warning = true,
+                          .estimator = estimator.name,
+                          .text = "It starts from a saved model. If that was fitted to rows that "
+                                  "are held out here, its scores on them are too good."}});
+        }
         if (estimator.select) {
             add_metric(estimator.select->by);
         }

@@ -37,22 +37,40 @@ ResultFolder::ResultFolder(fs::path path, Earlier earlier)
     if (was_there_ && !fs::is_directory(path_)) {
         throw InputError(fmt::format("{}: this is a file; give a folder with -o", path_.string()));
     }
-    if (earlier != Earlier::refuse) {
-        return;
-    }
-    if (fs::exists(work_ / "run.json")) {
+    check_earlier();
+}
+
+void ResultFolder::check_earlier() const {
+    if (earlier_ == Earlier::refuse && fs::exists(work_ / "run.json")) {
         throw InputError(
             fmt::format("{}: it holds unfinished work; go on with --resume, start again "
                         "with --force, or choose another folder with -o",
                         path_.string()));
     }
-    for (const char* name : {"run.json", "results.csv", "pipeline.yaml", "report.html"}) {
-        if (fs::exists(path_ / name)) {
-            throw InputError(fmt::format("{}: it already holds {}; replace earlier results with "
-                                         "--force, or choose another folder with -o",
-                                         path_.string(), name));
+    if (earlier_ == Earlier::refuse && fs::exists(path_ / "run.json")) {
+        throw InputError(fmt::format("{}: it holds earlier results; replace them with --force, or "
+                                     "choose another folder with -o",
+                                     path_.string()));
+    }
+    const std::set<std::string> own = own_files();
+    for (const char* name : {"results.csv", "pipeline.yaml", "report.html"}) {
+        if (fs::exists(path_ / name) && !own.contains(name)) {
+            throw InputError(fmt::format("{}: ebmlab did not write this file, and will not replace "
+                                         "it; choose another folder with -o",
+                                         (path_ / name).string()));
         }
     }
+}
+
+std::set<std::string> ResultFolder::own_files() const {
+    std::set<std::string> own;
+    for (const fs::path& record : {path_ / "run.json", work_ / "publishing.json"}) {
+        if (fs::exists(record)) {
+            std::ranges::copy_if(parse_file(record, from_run_json).files,
+                                 std::inserter(own, own.end()), stays_inside);
+        }
+    }
+    return own;
 }
 
 ResultFolder::~ResultFolder() {
@@ -76,27 +94,37 @@ void ResultFolder::lock() {
     }
 }
 
-bool ResultFolder::begin(const RunRecord& record) {
+bool ResultFolder::begin(const RunRecord& record, const std::vector<InputFile>& inputs) {
     lock();
+    // Another process may have filled the folder while the data were read.
+    check_earlier();
+    for (const std::string& name : own_files()) {
+        for (const InputFile& input : inputs) {
+            if (std::error_code ignored; fs::equivalent(path_ / name, input.path, ignored)) {
+                throw InputError(fmt::format("{}: this input would be replaced by the results; "
+                                             "choose another folder with -o",
+                                             input.path));
+            }
+        }
+    }
     const fs::path holder = fs::exists(work_ / "run.json") ? work_ : path_;
     if (earlier_ == Earlier::resume && fs::exists(holder / "run.json")) {
         const RunRecord before = read_run_record(holder);
         if (before.fingerprint != record.fingerprint || before.shard != record.shard ||
             before.shards != record.shards) {
-            throw InputError(fmt::format("{}: cannot resume, as the pipeline, an input file, the "
-                                         "shard or ebmlab's version has changed; restore it, or "
-                                         "start again with --force",
-                                         path_.string()));
+            throw InputError(
+                fmt::format("{}: cannot resume, as the pipeline, an input file, a plugin, the "
+                            "shard or ebmlab's version has changed; restore it, or "
+                            "start again with --force",
+                            path_.string()));
         }
         is_resumed_ = holder == work_;
         if (is_resumed_ || before.complete) {
             return is_resumed_;
         }
     }
-    fs::remove_all(work_);
-    if (earlier_ == Earlier::replace) {
-        // A file, so that a later --resume knows it too.
-        write_file(work_ / "may-replace", "");
+    for (const char* part : {"run.json", "files", "trainings", "trials"}) {
+        fs::remove_all(work_ / part);
     }
     write_file(work_ / "run.json", to_run_json(record, {}));
     return true;
@@ -132,8 +160,9 @@ void ResultFolder::record(std::size_t trial, const Results& results) const {
     fs::remove_all(save_points(trial));
 }
 
-void ResultFolder::remove_earlier_results() const {
-    for (const std::string& name : read_run_record(path_).files) {
+void ResultFolder::remove_files(const std::set<std::string>& names) const {
+    fs::remove(path_ / "run.json");
+    for (const std::string& name : names) {
         std::error_code ignored;
         // With the file go the folders that it leaves empty.
         for (fs::path part = name; stays_inside(part) && !part.empty(); part = part.parent_path()) {
@@ -142,13 +171,10 @@ void ResultFolder::remove_earlier_results() const {
             }
         }
     }
-    fs::remove(path_ / "run.json");
 }
 
 void ResultFolder::publish(const Results& results, RunRecord record) {
-    const bool has_earlier = fs::exists(path_ / "run.json");
-    const RunRecord before = has_earlier ? read_run_record(path_) : RunRecord{};
-    if (!record.complete && has_earlier && before.complete) {
+    if (!record.complete && fs::exists(path_ / "run.json") && read_run_record(path_).complete) {
         return;
     }
     const auto stage = [&](const std::string& name, std::string_view bytes) {
@@ -162,9 +188,9 @@ void ResultFolder::publish(const Results& results, RunRecord record) {
     stage("pipeline.yaml", results.pipeline);
     stage("report.cbor", encode(results, false));
 
+    const std::set<std::string> own = own_files();
     for (const std::string& name : record.files) {
-        if (fs::exists(path_ / name) && !fs::exists(work_ / "may-replace") &&
-            std::ranges::find(before.files, name) == before.files.end()) {
+        if (fs::exists(path_ / name) && !own.contains(name)) {
             // The work is kept: with the file out of the way, --resume only has to publish.
             is_resumed_ = true;
             throw InputError(fmt::format("{}: this file is in the way; move it, then finish with "
@@ -172,11 +198,11 @@ void ResultFolder::publish(const Results& results, RunRecord record) {
                                          (path_ / name).string()));
         }
     }
-    // Until run.json is written, a kill leaves files there that no record lists.
-    write_file(work_ / "may-replace", "");
-    if (has_earlier) {
-        remove_earlier_results();
-    }
+    // Until run.json is written, only this record tells ebmlab's files from the user's.
+    RunRecord publishing = record;
+    publishing.files.insert(publishing.files.end(), own.begin(), own.end());
+    write_file(work_ / "publishing.json", to_run_json(publishing, {}));
+    remove_files(own);
     for (const std::string& name : record.files) {
         // Linked, not moved, so that publishing can be done again after a kill.
         replace_file(path_ / name, [&](const fs::path& temporary) {
@@ -189,6 +215,7 @@ void ResultFolder::publish(const Results& results, RunRecord record) {
         });
     }
     write_file(path_ / "run.json", to_run_json(record, results));
+    fs::remove(work_ / "publishing.json");
     if (record.complete) {
         fs::remove(work_ / "run.json");
         fs::remove_all(work_);

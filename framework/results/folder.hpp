@@ -20,7 +20,7 @@ public:
     /// Starts or resumes the work that `record` describes. False if it is already complete.
     /// Throws InputError for a resumed folder of other work, and for one that another process
     /// holds.
-    bool begin(const RunRecord& record);
+    bool begin(const RunRecord& record, const std::vector<InputFile>& inputs);
     /// Removes what begin() has made, unless it holds resumed work.
     void abandon();
 
@@ -38,7 +38,10 @@ public:
 
 private:
     void lock();
-    void remove_earlier_results() const;
+    void check_earlier() const;
+    /// The files in the folder that ebmlab wrote. No other is ever replaced or removed.
+    [[nodiscard]] std::set<std::string> own_files() const;
+    void remove_files(const std::set<std::string>& names) const;
 
     std::filesystem::path path_;
     std::filesystem::path work_;

@@ -40,6 +40,12 @@ DataLoader::Data DataLoader::load(const Experiment& experiment, std::size_t repe
         const Loaded test = load(*source, key);
         data.rows.test = test.dataset.samples;
         std::ranges::copy(test.dataset.inputs, std::back_inserter(data.inputs));
+        for (Notice notice : test.notices) {
+            if (std::ranges::find(data.notices, notice) == data.notices.end()) {
+                notice.text.insert(0, "Test rows: ");
+                data.notices.push_back(std::move(notice));
+            }
+        }
         return data;
     }
     try {
@@ -69,7 +75,21 @@ std::size_t DataLoader::count_repeats(const Experiment& experiment, std::size_t 
         refuse_split(experiment, fmt::format("one window takes {} rows, and there are {}",
                                              windows->train + windows->size, rows));
     }
-    return (rows - windows->train) / windows->size;
+    const std::size_t count = (rows - windows->train) / windows->size;
+    const arma::uvec& groups = all->sampling().groups;
+    for (std::size_t window = 0; window < count && !groups.empty(); ++window) {
+        const std::size_t first = window * windows->size;
+        const arma::uvec train = groups.elem(stretch(first, windows->train));
+        const arma::uvec test = groups.elem(stretch(first + windows->train, windows->size));
+        const std::set<arma::uword> trained(train.begin(), train.end());
+        if (std::ranges::any_of(test, [&](arma::uword group) { return trained.contains(group); })) {
+            refuse_split(
+                experiment,
+                fmt::format("window {} has one group among both its training and its test rows",
+                            window + 1));
+        }
+    }
+    return count;
 }
 
 bool has_fixed_sources(const Experiment& experiment) {

@@ -52,6 +52,12 @@ void require_same_space(const Prepared& data, const Preparation& other, const Me
             start.position.str(), start.text, other_model.description->name,
             other.output().names.size(), method.model.description->name, data.train->width()));
     }
+    if (!other.is_made_of(method.prepare)) {
+        throw InputError(
+            fmt::format("{}: cannot start from `{}`, which was fitted after other transforms; "
+                        "give `prepare` the same ones",
+                        start.position.str(), start.text));
+    }
 }
 
 } // namespace

@@ -29,6 +29,12 @@ public:
     /// A model's samples in the file's columns, units and coding.
     [[nodiscard]] arma::mat invert(arma::mat rows) const;
 
+    /// Whether these are its transforms, with the same parameters.
+    [[nodiscard]] bool is_made_of(const std::vector<Configured>& transforms) const {
+        return std::ranges::equal(
+            stages_, transforms, {}, [](const Stage& stage) { return stage.transform.key(); },
+            &Configured::key);
+    }
     [[nodiscard]] const Variables& input() const { return input_; }
     /// The variables of the model, with their levels before the coding as -1/+1.
     [[nodiscard]] const Variables& output() const { return output_; }

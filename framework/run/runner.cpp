@@ -4,6 +4,8 @@
 #include "results/model_file.hpp"
 #include "run/trial.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 namespace ebmlab::host {
 
 Runner::Runner(const Pipeline& pipeline, const Machine& machine, const DataLoader& loader,
@@ -40,8 +42,11 @@ void Runner::plan() {
         }
         header_.repeats = std::max(header_.repeats, repeats);
         for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
-            if (count++ % options_.shards == options_.shard) {
-                units_.push_back({.group = group, .repeat = repeat});
+            Unit unit{.group = group, .repeat = repeat, .points = pipeline_.data_groups()[group]};
+            std::erase_if(unit.points,
+                          [&](std::size_t) { return count++ % options_.shards != options_.shard; });
+            if (!unit.points.empty()) {
+                units_.push_back(std::move(unit));
             }
         }
     }
@@ -73,7 +78,14 @@ void Runner::read_inputs(const Experiment& experiment, bool is_first) {
 RunRecord Runner::record() const {
     std::string identity = header_.environment.at("ebmlab") + '\n' + header_.pipeline;
     for (const InputFile& input : header_.inputs) {
+        // A copy of the same file in another place is the same input.
+        boost::algorithm::replace_all(identity, input.path, "");
         identity += input.checksum + '\n';
+    }
+    for (const auto& [name, plugin] : machine_.registry().entries()) {
+        if (!plugin.bundled && header_.pipeline.find(name) != std::string::npos) {
+            identity += checksum_of(read_file(plugin.library));
+        }
     }
     RunRecord record;
     record.fingerprint = checksum_of(identity);
@@ -85,7 +97,7 @@ RunRecord Runner::record() const {
 std::map<std::size_t, Results> Runner::run(const ResultFolder& folder) {
     double total = 0.0;
     for (const Unit& unit : units_) {
-        for (const std::size_t point : pipeline_.data_groups()[unit.group]) {
+        for (const std::size_t point : unit.points) {
             total += trainings_[point];
         }
     }
@@ -100,53 +112,61 @@ std::map<std::size_t, Results> Runner::run(const ResultFolder& folder) {
     return std::move(finished_);
 }
 
-void Runner::run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar) {
-    const std::vector<std::size_t>& points = pipeline_.data_groups()[unit.group];
-    struct Loaded {
-        std::unique_ptr<Partition> partition;
-        std::vector<Notice> notices;
-        std::optional<Setback> setback;
-    };
-    const auto load = [&](const Experiment& experiment) {
-        Loaded loaded;
-        loaded.setback = attempt([&] {
-            const bool is_at_hand = unit.group == 0 && unit.repeat == 0 && first_data_;
-            DataLoader::Data data = is_at_hand ? *std::exchange(first_data_, std::nullopt)
-                                               : loader_.load(experiment, unit.repeat);
-            loaded.notices = std::move(data.notices);
-            loaded.partition = std::make_unique<Partition>(
+Runner::Rows Runner::load_rows(const Unit& unit, const Experiment& experiment) {
+    const bool is_at_hand = unit.group == 0 && unit.repeat == 0 && first_data_;
+    DataLoader::Data data = is_at_hand ? *std::exchange(first_data_, std::nullopt)
+                                       : loader_.load(experiment, unit.repeat);
+    return {.partition = std::make_unique<Partition>(
                 machine_, StreamKey{.seed = experiment.seed, .repeat = unit.repeat}, data.rows,
-                std::move(data.truth));
+                std::move(data.truth)),
+            .notices = std::move(data.notices)};
+}
+
+Results Runner::run_point(const Unit& unit, std::size_t point, const Lazy<Rows>& shared,
+                          const ResultFolder& folder, ProgressShare& progress) {
+    HostContext(machine_, {}).check_cancelled();
+    const Experiment experiment = pipeline_.experiment(point);
+    const std::size_t number = trial_number(point, unit.repeat);
+    const bool is_alone = pipeline_.sweep().size() * header_.repeats == 1;
+    const TrialPlace place{.repeat = unit.repeat,
+                           .over_paths = pipeline_.over_paths(),
+                           .staging = folder.staging(),
+                           .subfolder =
+                               is_alone ? "" : run_folder_name(experiment, point, unit.repeat),
+                           .chosen_at_top = options_.chosen_at_top};
+    Results results;
+    std::optional<Setback> setback;
+    try {
+        setback = attempt([&] {
+            const Rows& rows = shared.get([&] { return load_rows(unit, experiment); });
+            results = run_trial({.experiment = experiment,
+                                 .data = *rows.partition,
+                                 .start_models = start_models_,
+                                 .progress = progress,
+                                 .save_points = {.file = folder.save_points(number),
+                                                 .interval = std::chrono::duration<double>(
+                                                     options_.save_interval)}},
+                                place);
+            add_notices(results.notices, rows.notices);
         });
-        return loaded;
-    };
-    const Lazy<Loaded> shared;
-    machine_.parallel_for(points.size(), [&](std::size_t i) {
-        const std::size_t number = trial_number(points[i], unit.repeat);
-        ProgressShare progress(bar, trainings_[points[i]]);
+    } catch (const InputError& error) {
+        // Bad input that only a later trial meets must not cost the work of the others.
+        if (number == 0) {
+            throw;
+        }
+        setback = Setback{.failed = true, .reason = error.what()};
+    }
+    return setback ? results_of_setback(experiment, place, *setback) : results;
+}
+
+void Runner::run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar) {
+    const Lazy<Rows> shared;
+    machine_.parallel_for(unit.points.size(), [&](std::size_t i) {
+        const std::size_t number = trial_number(unit.points[i], unit.repeat);
+        ProgressShare progress(bar, trainings_[unit.points[i]]);
         std::optional<Results> results = folder.recall(number);
         if (!results) {
-            HostContext(machine_, {}).check_cancelled();
-            const Experiment experiment = pipeline_.experiment(points[i]);
-            const Loaded& data = shared.get([&] { return load(experiment); });
-            const bool is_alone = pipeline_.sweep().size() * header_.repeats == 1;
-            const TrialPlace place{
-                .repeat = unit.repeat,
-                .over_paths = pipeline_.over_paths(),
-                .staging = folder.staging(),
-                .subfolder = is_alone ? "" : run_folder_name(experiment, points[i], unit.repeat),
-                .chosen_at_top = options_.chosen_at_top};
-            results = data.setback
-                          ? results_without_data(experiment, place, *data.setback)
-                          : run_trial({.experiment = experiment,
-                                       .data = *data.partition,
-                                       .start_models = start_models_,
-                                       .progress = progress,
-                                       .save_points = {.file = folder.save_points(number),
-                                                       .interval = std::chrono::duration<double>(
-                                                           options_.save_interval)}},
-                                      place);
-            add_notices(results->notices, data.notices);
+            results = run_point(unit, unit.points[i], shared, folder, progress);
             folder.record(number, *results);
         }
         const std::scoped_lock lock(mutex_);

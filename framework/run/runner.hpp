@@ -10,7 +10,7 @@ namespace ebmlab::host {
 struct RunOptions {
     /// The chosen estimator's files go at the top of the folder.
     bool chosen_at_top = false;
-    /// This process takes every `shards`-th data set, starting at `shard`.
+    /// This process takes every `shards`-th trial, starting at `shard`.
     std::size_t shard = 0;
     std::size_t shards = 1;
     /// Seconds between saves of a long training.
@@ -37,10 +37,18 @@ private:
     struct Unit {
         std::size_t group;
         std::size_t repeat;
+        std::vector<std::size_t> points;
+    };
+    struct Rows {
+        std::unique_ptr<Partition> partition;
+        std::vector<Notice> notices;
     };
 
     void plan();
     void read_inputs(const Experiment& experiment, bool is_first);
+    Rows load_rows(const Unit& unit, const Experiment& experiment);
+    Results run_point(const Unit& unit, std::size_t point, const Lazy<Rows>& shared,
+                      const ResultFolder& folder, ProgressShare& progress);
     void run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar);
     [[nodiscard]] std::size_t trial_number(std::size_t point, std::size_t repeat) const {
         return (point * header_.repeats) + repeat;

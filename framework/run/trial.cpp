@@ -41,6 +41,13 @@ std::string find_shortfall(const EstimatorRun& run, const std::vector<Requiremen
     return {};
 }
 
+bool requires_oracle(const Estimator& estimator, const Best& best) {
+    return std::ranges::any_of(estimator.metrics, [&](const Configured& metric) {
+        return std::ranges::count(best.requirements, metric.id, &Requirement::metric) > 0 &&
+               Criterion{.by = metric}.is_oracle();
+    });
+}
+
 class Trial {
 public:
     Trial(const TrialSetting& setting, const TrialPlace& place)
@@ -146,7 +153,8 @@ private:
         for (std::size_t i = 0; i < ranked.size(); ++i) {
             tables_.add_contender(ranked[i]->estimator().name, "best", criterion, contenders[i],
                                   contenders[winner],
-                                  ranked[i]->is_oracle() || criterion.is_oracle());
+                                  ranked[i]->is_oracle() || criterion.is_oracle() ||
+                                      requires_oracle(ranked[i]->estimator(), best));
         }
         return ranked[winner];
     }
@@ -305,17 +313,15 @@ Results run_trial(const TrialSetting& setting, const TrialPlace& place) {
     return Trial(setting, place).run();
 }
 
-Results results_without_data(const Experiment& experiment, const TrialPlace& place,
-                             const Setback& setback) {
+Results results_of_setback(const Experiment& experiment, const TrialPlace& place,
+                           const Setback& setback) {
     Results results;
     TrialTables tables(experiment, place, results);
-    const Setback of_source{.failed = setback.failed,
-                            .reason = fmt::format("the source gave no data: {}", setback.reason)};
     for (const Estimator& estimator : experiment.estimators) {
-        tables.add_status(estimator.name, of_source, {}, 0.0);
+        tables.add_status(estimator.name, setback, {}, 0.0);
     }
     if (experiment.estimators.empty()) {
-        results.failures.push_back(fmt::format("The source gave no data: {}.", setback.reason));
+        results.failures.push_back(fmt::format("The analyses could not run: {}.", setback.reason));
     }
     return results;
 }

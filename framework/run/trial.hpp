@@ -22,8 +22,8 @@ struct TrialPlace {
 /// trial's tables, findings, notices and files.
 Results run_trial(const TrialSetting& setting, const TrialPlace& place);
 
-/// The results of a trial whose data could not be made.
-Results results_without_data(const Experiment& experiment, const TrialPlace& place,
-                             const Setback& setback);
+/// The results of a trial that could not run.
+Results results_of_setback(const Experiment& experiment, const TrialPlace& place,
+                           const Setback& setback);
 
 } // namespace ebmlab::host

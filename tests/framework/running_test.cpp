@@ -117,3 +117,44 @@ BOOST_AUTO_TEST_CASE(a_report_is_drawn_again_from_its_folder) {
     BOOST_TEST(again.status == 0, again.err);
     BOOST_TEST((read_text(run.file("report.html")) == page));
 }
+
+BOOST_AUTO_TEST_CASE(force_never_replaces_a_users_file_or_an_input) {
+    const auto work = std::make_shared<TempFolder>();
+    const std::string data =
+        read_text(work->write_rows("out/couplings.csv", Random(1, 1).normals(30, 3)));
+    work->write(
+        "r.yaml",
+        "data: file\nestimators: {e: {model: gebm, trainer: closed_form}}\noutputs: [couplings]");
+    const Outcome run = shell(work, "ebmlab fit out/couplings.csv --recipe r.yaml -o out --force");
+    BOOST_TEST(run.status == 2);
+    BOOST_TEST(read_text(run.file("couplings.csv")) == data);
+    BOOST_TEST(shell(work, "ebmlab fit out/couplings.csv --recipe r.yaml -o two").status == 0);
+    BOOST_TEST(
+        contains(shell(work, "ebmlab fit two/couplings.csv --recipe r.yaml -o two --force").err,
+                 "this input would be replaced"));
+}
+
+BOOST_AUTO_TEST_CASE(a_sweep_that_swaps_or_removes_plugins_reruns_as_resolved) {
+    const Outcome run = run_pipeline(R"(
+sweep:
+  estimators.e.trainer.use: [closed_form, spectral_flow]
+  estimators.e.correctors.l2: {off: null, on: l2}
+data: {use: gaussian_power_law, n: 6}
+estimators: {e: {correctors: [l2], model: gebm, trainer: {use: spectral_flow, times: [0.1]}}}
+metrics: [coupling_error]
+)");
+    BOOST_TEST(results_of(shell(run.work, "ebmlab run out/pipeline.yaml -o again"), "again") ==
+               results_of(run));
+}
+
+BOOST_AUTO_TEST_CASE(a_point_that_is_refused_late_leaves_the_others) {
+    const Outcome run = run_pipeline(R"(
+sweep: {data.n: [5, 900000]}
+data: gaussian_power_law
+estimators: {e: {model: gebm, trainer: closed_form}}
+metrics: [coupling_error]
+)");
+    BOOST_TEST(run.status == 1);
+    BOOST_TEST(run.values("e", "coupling_error").n_elem == 1U);
+    BOOST_TEST(contains(run.table("status").at(1, "reason").text(), "GB of memory"));
+}

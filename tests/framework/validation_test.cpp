@@ -103,3 +103,23 @@ BOOST_AUTO_TEST_CASE(jobs_past_a_limit_are_refused_with_the_estimate) {
     BOOST_TEST(contains(wide.err, "GB of memory"), wide.err);
     BOOST_TEST(!std::filesystem::exists(wide.file("")));
 }
+
+BOOST_AUTO_TEST_CASE(settings_that_would_be_undone_or_misapplied_are_refused) {
+    const std::string sweep = "sweep: {estimators.e.correctors.l2.lambda: [1, 2]}";
+    check_refused(
+        run_pipeline(pipeline("{correctors: l2, model: gebm, trainer: closed_form, select: "
+                              "{by: coupling_error, over: {correctors.l2.lambda: [3, 4]}}}",
+                              sweep)),
+        {"`over` sets it too"});
+    check_refused(
+        run_pipeline(pipeline("{correctors: l2, model: gebm, trainer: closed_form}", sweep),
+                     {"estimators.e.correctors=[{use: l2, lambda: 7}]"}),
+        {"would undo this"});
+    check_refused(
+        run_pipeline(pipeline(
+            plain, "  f: {start: e, prepare: standardize, model: gebm, trainer: gradient_ascent}")),
+        {"other transforms"});
+    check_refused(fit_text("a,b\n1,2\n3,5\n4,1\n2,7\n8,3\n6,6\n",
+                           "data.groups=2 'test={rolling: {train: 3, size: 1}}'"),
+                  {"one group among both"});
+}
