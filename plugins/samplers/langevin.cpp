@@ -179,7 +179,7 @@ public:
     static void describe(Spec<Langevin>& spec) {
         spec.summary("Samples a smooth energy by annealed, Metropolis-adjusted Langevin chains "
                      "that adapt their step.");
-        spec.references.emplace_back("Roberts and Tweedie, Bernoulli 2, 341 (1996)");
+        spec.cite("Roberts and Tweedie, Bernoulli 2, 341 (1996)");
         spec.param("chains", &Langevin::chains_,
                    "Chains annealed together. Each gives one sample; more weigh the modes better.")
             .at_least(128)

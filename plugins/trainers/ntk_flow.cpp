@@ -33,7 +33,7 @@ public:
     static void describe(Spec<NtkFlow>& spec) {
         spec.summary("Solves score matching in closed form for the model linearised at its start: "
                      "the dynamics of the neural tangent kernel.");
-        spec.references.emplace_back("Jacot, Gabriel and Hongler, NeurIPS (2018)");
+        spec.cite("Jacot, Gabriel and Hongler, NeurIPS (2018)");
         spec.param("times", &NtkFlow::times_,
                    "The increasing times to measure at; with a ridge the last may be `.inf`.")
             .above(0.0)

@@ -56,8 +56,7 @@ class ScoreMatching final : public Trainer, public descent::Options {
 public:
     static void describe(Spec<ScoreMatching>& spec) {
         spec.summary("Descends the exact score-matching loss, which needs no sampler.");
-        spec.references.emplace_back(
-            "Hyvärinen, Journal of Machine Learning Research 6, 695 (2005)");
+        spec.cite("Hyvärinen, Journal of Machine Learning Research 6, 695 (2005)");
         descent::describe_options(spec);
         spec.param("times", &ScoreMatching::times_,
                    "Gaussian models: take no steps, and give the exact flow at these times.")
