@@ -14,6 +14,7 @@ struct Settings {
     bool relative = false;
     double tolerance = 1e-7;
     std::size_t sweeps = 1000;
+    std::optional<std::size_t> max_variables;
 };
 
 /// Block coordinate ascent on the dual: the covariance W within lambda of the data's that has the
@@ -189,12 +190,21 @@ public:
             .at_least(1e-12)
             .at_most(0.1);
         spec.param("sweeps", &Settings::sweeps, "The most passes over all variables.").at_least(1);
+        spec.param("max_variables", &Settings::max_variables,
+                   "Skip the fit on data with more variables, to keep a comparison quick.")
+            .at_least(1);
         spec.needs<PrecisionModel>().reads(Part::moments);
     }
 
     [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
                                              Context& context) const override {
         const auto width = static_cast<double>(problem.objective.samples().width());
+        if (max_variables && width > static_cast<double>(*max_variables)) {
+            throw Skipped(
+                fmt::format("{} variables would be slow; to wait for it, raise the trainer's "
+                            "`max_variables` from {}",
+                            width, *max_variables));
+        }
         context.require_memory(6.0 * sizeof(double) * width * width, "the graphical lasso");
         Settings settings = static_cast<const Settings&>(*this);
         if (relative) {
