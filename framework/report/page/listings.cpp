@@ -140,13 +140,14 @@ Listing ranking_listing(const Results& results, const std::vector<Comparison>& c
                                 {""}},
                     .file = "selection.csv"};
     const auto info = results.metrics.find(metric);
-    listing.caption = fmt::format(
-        "{}± is one standard error. All estimators met the same rows, so a gap between two is "
-        "known more precisely than either score. These scores made the choice, and so flatter the "
-        "winner a little.",
+    listing.caption =
         info == results.metrics.end()
-            ? ""
-            : fmt::format("`{}`: {} ", metric, sentence(info->second.summary)));
+            ? "They are in the pipeline's order of preference, and were not scored."
+            : fmt::format(
+                  "`{}`: {} ± is one standard error. All estimators met the same rows, so a "
+                  "gap between two is known more precisely than either score. These scores "
+                  "made the choice, and so flatter the winner a little.",
+                  metric, sentence(info->second.summary));
     std::size_t shown = 0;
     bool any_oracle = false;
     for (; shown < comparisons.size() && listing.rows.size() < most_rows; ++shown) {

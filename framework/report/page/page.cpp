@@ -249,7 +249,9 @@ std::vector<std::string> write_report(const Results& results, const std::vector<
     }
     if (!comparisons.empty()) {
         html.markup("<h2>Comparison</h2>\n");
-        html.listing(ranking_listing(results, comparisons, most_rows));
+        if (comparisons.size() > 1 || comparisons.front().ranking.size() > 1) {
+            html.listing(ranking_listing(results, comparisons, most_rows));
+        }
         if (comparison) {
             gallery.show(html, *comparison);
         }
