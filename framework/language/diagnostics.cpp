@@ -2,6 +2,7 @@
 
 #include <ebmlab/error.hpp>
 
+#include <algorithm>
 #include <fmt/ranges.h>
 #include <numeric>
 

@@ -1,5 +1,7 @@
 #include "language/fields.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <fmt/core.h>
 

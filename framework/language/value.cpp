@@ -1,8 +1,10 @@
 #include "language/value.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <fmt/core.h>
+#include <limits>
 
 namespace ebmlab::host {
 

@@ -3,10 +3,13 @@
 
 #include <ebmlab/error.hpp>
 
+#include <algorithm>
 #include <cstring>
 #include <fmt/core.h>
 #include <fstream>
+#include <map>
 #include <sstream>
+#include <utility>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>

@@ -1,6 +1,8 @@
 // yaml-cpp's emitter drops the quotes of "007" and "true", which changes their meaning.
 #include "language/value.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <fmt/ranges.h>
 
 namespace ebmlab::host {

@@ -2,8 +2,10 @@
 
 #include "language/fields.hpp"
 
+#include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
 #include <fmt/core.h>
+#include <set>
 #include <sstream>
 
 namespace ebmlab::host {

@@ -6,6 +6,7 @@
 
 #include <ebmlab/error.hpp>
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace ebmlab::host {
