@@ -167,6 +167,20 @@ double Legend::height(double width) const {
     return line_height * static_cast<double>(wrap(width).size());
 }
 
+namespace {
+
+/// Dashes are drawn one by one, as gnuplot's SVG drops the dash pattern of an arrow.
+void draw_line_sample(Script& script, const Pen& pen, double x, double y) {
+    const int pieces = pen.style == Style::dashed ? 5 : 1;
+    const double length = sample_width / pieces;
+    for (int piece = 0; piece < pieces; piece += 2) {
+        script.add("set arrow from {} to {} nohead {} front", script.at(x + (piece * length), y),
+                   script.at(x + ((piece + 1) * length), y), pen.line_options());
+    }
+}
+
+} // namespace
+
 void Legend::draw(Script& script, double left, double top, double width) const {
     double y = top + (line_height / 2);
     for (const std::vector<Entry>& line : wrap(width)) {
@@ -177,8 +191,7 @@ void Legend::draw(Script& script, double left, double top, double width) const {
         double x = left + (std::max(spare, 0.0) / 2) + 8.0;
         for (const auto& [label, pen] : line) {
             if (pen.has_line()) {
-                script.add("set arrow from {} to {} nohead {} front", script.at(x, y),
-                           script.at(x + sample_width, y), pen.line_options());
+                draw_line_sample(script, pen, x, y);
             }
             if (pen.has_points()) {
                 script.add("set label '' at {} point {} front",

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view selected = "selected.";
 constexpr std::string_view oracle_note =
-    "An oracle saw the truth or the test rows, so it cannot be matched on real data. ";
+    "An oracle saw the truth or the test rows, so its figures flatter it. ";
 
 bool is_single_choice(const std::vector<Comparison>& comparisons) {
     return comparisons.size() == 1 && comparisons[0].repeats == 1;
