@@ -59,8 +59,8 @@ std::vector<Value> expand_grid(const Value& grid, Diagnostics& diagnostics) {
     constexpr double max_count = 100'000;
     const auto& [spacing, position, range] = grid.entries.front();
     const bool is_log = spacing == "log";
-    const auto number = [&](std::size_t i) {
-        return range.items.size() == 3 ? range.items[i].number().value_or(NAN) : NAN;
+    const auto number = [&items = range.items](std::size_t i) {
+        return items.size() == 3 ? items[i].number().value_or(NAN) : NAN;
     };
     const double from = number(0);
     const double to = number(1);
