@@ -1,5 +1,7 @@
 #include <ebmlab/table.hpp>
 
+#include <algorithm>
+#include <bit>
 #include <fmt/core.h>
 
 namespace ebmlab {
