@@ -4,6 +4,7 @@
 
 #include <cblas.h>
 #include <fstream>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <tbb/global_control.h>
 #include <tbb/info.h>
@@ -62,6 +63,12 @@ Machine::Machine(const Registry& registry, std::size_t threads, std::size_t blas
     const int wanted = threads > 0 ? static_cast<int>(threads) : tbb::info::default_concurrency();
     pool_ = std::make_shared<Pool>(std::min(wanted, max_threads));
     openblas_set_num_threads(static_cast<int>(blas_threads));
+#ifdef __GLIBC__
+    // Training frees and takes the same few matrices at every update. Handing them back to the
+    // system each time costs page faults, all on one thread.
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
 }
 
 std::size_t Machine::threads() const {

@@ -98,7 +98,8 @@ public:
     static constexpr std::size_t visible = 784;
     static constexpr std::size_t hidden = 500;
     static constexpr std::size_t batch = 500;
-    static constexpr std::size_t updates = 1;
+    // Several to a turn, so that the second thread is awake, as it is in a training.
+    static constexpr std::size_t updates = 3;
 
     Training(const SharedSamples& data, std::size_t sweeps, std::size_t threads)
         : context_(1, threads), objective_(data),
