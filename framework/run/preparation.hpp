@@ -38,8 +38,6 @@ public:
     [[nodiscard]] const Variables& input() const { return input_; }
     /// The variables of the model, with their levels before the coding as -1/+1.
     [[nodiscard]] const Variables& output() const { return output_; }
-    /// Of the training rows. Empty when the preparation was loaded.
-    [[nodiscard]] const Units& units() const { return units_; }
 
 private:
     [[nodiscard]] SharedSamples align(SharedSamples samples) const;
@@ -48,6 +46,7 @@ private:
 
     Variables input_;
     Variables output_;
+    /// Of the training rows, for save(). Empty when the preparation was loaded.
     Units units_;
     bool center_ = true;
     Domain domain_ = Domain::real;

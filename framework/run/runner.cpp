@@ -156,7 +156,10 @@ Results Runner::run_point(const Unit& unit, std::size_t point, const Lazy<Rows>&
         }
         setback = Setback{.failed = true, .reason = error.what()};
     }
-    return setback ? results_of_setback(experiment, place, *setback) : results;
+    if (setback) {
+        return results_of_setback(experiment, place, *setback);
+    }
+    return results;
 }
 
 void Runner::run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar) {
