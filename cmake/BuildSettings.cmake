@@ -10,11 +10,6 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # -fPIC is spelled out because CMake would give programs -fPIE, which the header would not match.
 add_compile_options(-fPIC -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor -fno-math-errno
                     $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # In C++20 these fire falsely inside std::string's own moves and concatenation.
-    add_compile_options(-Wno-restrict -Wno-array-bounds -Wno-stringop-overflow
-                        -Wno-stringop-overread)
-endif()
 if(EBMLAB_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -26,11 +21,22 @@ endif()
 
 # The build tree has the layout of an installation, so the program finds its parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ebmlab)
 set(EBMLAB_PLUGIN_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ebmlab/plugins)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/ebmlab ${EBMLAB_PLUGIN_DIRECTORY})
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/pipelines ${PROJECT_BINARY_DIR}/share/ebmlab/pipelines
-     SYMBOLIC)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
+set(CMAKE_INSTALL_RPATH $ORIGIN)
+
+# Files that the program reads from share/ebmlab. The build tree links to them.
+foreach(part pipelines sdk/templates framework/pipeline/language.json)
+    get_filename_component(name ${part} NAME)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${part} ${PROJECT_BINARY_DIR}/share/ebmlab/${name} SYMBOLIC)
+    if(IS_DIRECTORY ${PROJECT_SOURCE_DIR}/${part})
+        install(DIRECTORY ${part} DESTINATION share/ebmlab)
+    else()
+        install(FILES ${part} DESTINATION share/ebmlab)
+    endif()
+endforeach()
 
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.74 REQUIRED)

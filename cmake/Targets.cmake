@@ -31,7 +31,10 @@ function(ebmlab_bundled_plugin path)
     ebmlab_add_plugin(plugin_${name} ${path}.cpp)
     target_link_libraries(plugin_${name} PRIVATE ${ARGN})
     set_target_properties(plugin_${name} PROPERTIES
-        OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${EBMLAB_PLUGIN_DIRECTORY})
+        OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${EBMLAB_PLUGIN_DIRECTORY}
+        INSTALL_RPATH $ORIGIN/..)
+    install(TARGETS plugin_${name} DESTINATION lib/ebmlab/plugins)
+    set_property(GLOBAL APPEND PROPERTY EBMLAB_BUNDLED_PLUGINS ${name})
     ebmlab_use_precompiled_header(plugin_${name})
     add_dependencies(plugins plugin_${name})
 endfunction()

@@ -3,3 +3,4 @@ data: file
 recipes:
   real: gaussian
   binary: ising
+  moments: gaussian_couplings    # a covariance has no rows to hold out

@@ -1,5 +1,8 @@
 find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 
+# Tests spend their time in the plugins, and compile almost twice as fast this way.
+set(test_options -Og)
+
 add_library(ebmlab_harness SHARED support/commands.cpp support/harness.cpp support/reference.cpp)
 target_include_directories(ebmlab_harness PUBLIC .)
 target_link_libraries(ebmlab_harness PUBLIC ebmlab::sdk PRIVATE ebmlab_framework)
@@ -17,6 +20,7 @@ function(ebmlab_test path)
     target_link_libraries(${name}_test PRIVATE ebmlab_harness ebmlab_test_main ${ARGN})
     set_target_properties(${name}_test PROPERTIES
         RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_compile_options(${name}_test PRIVATE ${test_options})
     ebmlab_use_precompiled_header(${name}_test)
     add_test(NAME ${path} COMMAND ${name}_test)
 endfunction()

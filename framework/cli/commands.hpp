@@ -18,7 +18,7 @@ inline constexpr int interrupted = 130;
 
 /// Every command's arguments. A command reads those that it has.
 struct Arguments {
-    /// The pipeline, model, result folder, library or plugin that the command is about.
+    /// The pipeline, model, result folder, library, plugin or kind that the command is about.
     std::string subject;
     std::string data;
     std::string recipe;
@@ -26,6 +26,8 @@ struct Arguments {
     std::vector<std::string> overrides;
     std::vector<std::string> folders;
     std::vector<std::string> plugin_paths;
+    std::vector<std::string> companions;
+    std::vector<std::string> samples;
     std::string output;
     std::string shard;
     std::size_t threads = 0;
@@ -33,6 +35,7 @@ struct Arguments {
     std::size_t count = 0;
     std::uint64_t seed = 1;
     double save_interval = 10.0;
+    unsigned timeout = 60;
     bool force = false;
     bool resume = false;
     bool json = false;
@@ -47,6 +50,9 @@ int report_command(const Arguments& arguments);
 int sample_command(const Arguments& arguments);
 int score_command(const Arguments& arguments);
 int plugins_command(const Arguments& arguments);
+int schema_command(const Arguments& arguments);
+int new_plugin_command(const Arguments& arguments);
+int check_plugin_command(const Arguments& arguments);
 
 /// Runs a command with Ctrl-C caught, and turns its exceptions into messages and statuses.
 int guarded(const std::function<int()>& command);

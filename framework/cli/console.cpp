@@ -3,7 +3,7 @@
 #include "language/yaml_reader.hpp"
 #include "pipeline/paths.hpp"
 #include "pipeline/pipeline.hpp"
-#include "run/host_context.hpp"
+#include "run/machine.hpp"
 #include "storage/files.hpp"
 
 #include <csignal>
@@ -42,7 +42,7 @@ void tell(const std::vector<Notice>& notices, std::size_t first) {
     }
 }
 
-Registry load_plugins(const Arguments& arguments, const Value& pipeline) {
+std::vector<std::filesystem::path> plugin_paths(const Arguments& arguments, const Value& pipeline) {
     std::vector<std::filesystem::path> paths = plugin_paths_of(pipeline);
     paths.insert(paths.end(), arguments.plugin_paths.begin(), arguments.plugin_paths.end());
     const char* variable = std::getenv("EBMLAB_PLUGIN_PATH");
@@ -53,7 +53,11 @@ Registry load_plugins(const Arguments& arguments, const Value& pipeline) {
             paths.emplace_back(path);
         }
     }
-    Registry registry(paths);
+    return paths;
+}
+
+Registry load_plugins(const Arguments& arguments, const Value& pipeline) {
+    Registry registry(plugin_paths(arguments, pipeline));
     for (const std::string& notice : registry.notices()) {
         tell("notice: " + notice);
     }

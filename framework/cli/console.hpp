@@ -15,7 +15,9 @@ void tell(std::string_view line);
 /// Tells those from `first` on.
 void tell(const std::vector<Notice>& notices, std::size_t first = 0);
 
-/// Loads the plugins of --plugin-path, EBMLAB_PLUGIN_PATH and, if given, the pipeline's own.
+/// The pipeline's own, those of --plugin-path, and those of EBMLAB_PLUGIN_PATH.
+std::vector<std::filesystem::path> plugin_paths(const Arguments& arguments, const Value& pipeline);
+/// Loads them, and tells what was passed over.
 Registry load_plugins(const Arguments& arguments, const Value& pipeline = {});
 
 std::filesystem::path installed_pipelines();

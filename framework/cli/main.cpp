@@ -20,6 +20,7 @@ public:
         add_model_commands();
         add_result_commands();
         add_plugin_commands();
+        add_author_commands();
     }
 
     int run(int count, char** words) {
@@ -112,7 +113,8 @@ private:
 
         CLI::App* run = add("run", "Run a pipeline", host::run_command,
                             "Example:\n  ebmlab run compare.yaml repeats=50 "
-                            "estimators.cleaned.correctors=qis -o compare");
+                            "estimators.cleaned.correctors=qis -o compare\n"
+                            "Under mpirun or srun, the ranks share the runs.");
         run->add_option("PIPELINE", arguments_.subject, "A YAML file")->required()->type_name("");
         add_overrides(run, "data.rho=2");
         add_run_options(run);
@@ -194,6 +196,53 @@ private:
         CLI::Option* json = plugins->add_flag("--json", arguments_.json, "Write JSON");
         plugins->add_flag("--markdown", arguments_.markdown, "Write the reference page")
             ->excludes(json);
+
+        add("schema", "Write a JSON Schema of pipelines, for editors", host::schema_command,
+            "Example:\n  ebmlab schema > pipeline.schema.json\nThen start a pipeline with the "
+            "line\n"
+            "  # yaml-language-server: $schema=pipeline.schema.json");
+    }
+
+    void add_author_commands() {
+        CLI::App* start =
+            add("new-plugin", "Write a small, working project for a plugin of your own",
+                host::new_plugin_command,
+                "Kinds: source, reader, transform, corrector, model, trainer, sampler, "
+                "metric, analysis, output.\n\n"
+                "Example:\n  ebmlab new-plugin corrector noise_floor");
+        start->add_option("KIND", arguments_.subject, "One of the kinds below")
+            ->required()
+            ->type_name("");
+        start->add_option("NAME", arguments_.name, "Its name in pipelines")
+            ->required()
+            ->type_name("");
+        start->add_option("-o,--output", arguments_.output, "The project's folder; by default NAME")
+            ->type_name("DIR");
+
+        CLI::App* check =
+            add("check-plugin", "Run the conformance suite on a plugin", host::check_plugin_command,
+                "Example:\n  ebmlab check-plugin build/noise_floor.so");
+        check
+            ->add_option("LIBRARY", arguments_.subject,
+                         "A library, a folder of them, or a plugin's name")
+            ->required()
+            ->type_name("");
+        check->add_option("KEY=VALUE", arguments_.overrides, "Its parameters, as in level=0.5")
+            ->type_name("");
+        check
+            ->add_option("--with", arguments_.companions,
+                         "A small pipeline with data and estimators to try it among")
+            ->type_name("PIPELINE")
+            ->allow_extra_args(false);
+        check->add_option("--sample", arguments_.samples, "For a reader: a file of its format")
+            ->type_name("FILE")
+            ->check(CLI::ExistingFile)
+            ->allow_extra_args(false);
+        check
+            ->add_option("--timeout", arguments_.timeout,
+                         "Seconds that one use of the plugin may take")
+            ->check(CLI::Range(1, 1'000'000))
+            ->capture_default_str();
     }
 
     CLI::App app_{"ebmlab fits energy-based models to limited data without overfitting.", "ebmlab"};

@@ -6,6 +6,7 @@
 #include "run/training.hpp"
 #include "storage/csv.hpp"
 #include "storage/files.hpp"
+#include "storage/memory.hpp"
 
 #include <ebmlab/metric.hpp>
 #include <ebmlab/sampler.hpp>

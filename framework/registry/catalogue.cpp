@@ -27,20 +27,6 @@ std::string wrap(const std::string& text, std::size_t indent) {
     return out + '\n';
 }
 
-std::string default_text(const Parameter& parameter) {
-    constexpr std::size_t max_items = 8;
-    const Value value = to_value(parameter.default_value);
-    if (parameter.is_required) {
-        return "required";
-    }
-    if (value.items.size() > max_items) {
-        return fmt::format("{} values from {:.3g} to {:.3g}", value.items.size(),
-                           value.items.front().number().value_or(NAN),
-                           value.items.back().number().value_or(NAN));
-    }
-    return to_inline_yaml(value);
-}
-
 /// The sentences that follow the summary.
 std::vector<std::string> remarks(const Description& plugin) {
     std::vector<std::string> lines;

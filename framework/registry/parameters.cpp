@@ -125,6 +125,20 @@ std::string allowed_values(const Parameter& parameter) {
     return fmt::format("{}", fmt::join(options, ", or "));
 }
 
+std::string default_text(const Parameter& parameter) {
+    constexpr std::size_t max_items = 8;
+    const Value value = to_value(parameter.default_value);
+    if (parameter.is_required) {
+        return "required";
+    }
+    if (value.items.size() > max_items) {
+        return fmt::format("{} values from {:.3g} to {:.3g}", value.items.size(),
+                           value.items.front().number().value_or(NAN),
+                           value.items.back().number().value_or(NAN));
+    }
+    return to_inline_yaml(value);
+}
+
 std::optional<ParameterValue> convert(const Parameter& parameter, const Value& value,
                                       Diagnostics& diagnostics) {
     std::optional<ParameterValue> converted;

@@ -36,7 +36,10 @@ Description load_description(const fs::path& path) {
 } // namespace
 
 fs::path installation_root() {
-    return fs::canonical(boost::dll::this_line_location()).parent_path().parent_path();
+    return fs::canonical(boost::dll::this_line_location())
+        .parent_path()
+        .parent_path()
+        .parent_path();
 }
 
 Registry::Registry(const std::vector<fs::path>& user_paths) {

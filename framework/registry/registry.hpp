@@ -15,7 +15,7 @@ inline std::string_view name_of(Kind kind) {
     return kind_names.at(static_cast<std::size_t>(kind));
 }
 
-/// The folder above the one that holds this library: the build folder, or the installation prefix.
+/// The build folder, or the installation prefix: this library is in its lib/ebmlab.
 std::filesystem::path installation_root();
 
 /// The plugins that were found. Their libraries stay loaded until the process ends.

@@ -1,7 +1,6 @@
 #include "results/description.hpp"
 
 #include <cblas.h>
-#include <xxhash.h>
 
 namespace ebmlab::host {
 namespace {
@@ -95,10 +94,6 @@ void describe_experiment(const Experiment& experiment, Results& results) {
 std::string run_folder_name(const Experiment& experiment, std::size_t point, std::size_t repeat) {
     return experiment.settings.empty() ? fmt::format("repeat-{}", repeat + 1)
                                        : fmt::format("point-{}_repeat-{}", point + 1, repeat + 1);
-}
-
-std::string checksum_of(std::string_view bytes) {
-    return fmt::format("xxh3:{:016x}", XXH3_64bits(bytes.data(), bytes.size()));
 }
 
 } // namespace ebmlab::host

@@ -13,7 +13,4 @@ void describe_experiment(const Experiment& experiment, Results& results);
 /// `point-3_repeat-1`, counting from 1; just the repeat without a sweep.
 std::string run_folder_name(const Experiment& experiment, std::size_t point, std::size_t repeat);
 
-/// As in `xxh3:0123456789abcdef`.
-std::string checksum_of(std::string_view bytes);
-
 } // namespace ebmlab::host

@@ -85,8 +85,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EstimatorInfo, name, about)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataShape, variables, train_rows, test_rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Results, title, about, pipeline, swept_keys,
                                                 repeats, shape, inputs, estimators, metrics,
-                                                baseline, tables, figures, excerpts, statements,
-                                                notices, failures, files, environment)
+                                                baseline, figures, excerpts, statements, notices,
+                                                failures, files, environment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunRecord, complete, fingerprint, shard, shards, files, tables)
 
 namespace {
@@ -114,12 +114,10 @@ template <class T> T convert(const Json& json) {
 } // namespace
 
 std::string encode(const Results& results, bool with_tables) {
-    Results bare;
-    if (!with_tables) {
-        bare = results;
-        bare.tables.clear();
+    Json json = results;
+    if (with_tables) {
+        json["tables"] = results.tables;
     }
-    Json json = with_tables ? results : bare;
     json["format_version"] = format_version;
     std::string bytes;
     Json::to_cbor(json, bytes);
@@ -127,7 +125,12 @@ std::string encode(const Results& results, bool with_tables) {
 }
 
 Results decode(std::string_view bytes) {
-    return convert<Results>(read_versioned([&] { return Json::from_cbor(bytes); }));
+    const Json json = read_versioned([&] { return Json::from_cbor(bytes); });
+    auto results = convert<Results>(json);
+    if (json.contains("tables")) {
+        results.tables = convert<decltype(results.tables)>(json["tables"]);
+    }
+    return results;
 }
 
 std::string to_run_json(const RunRecord& record, const Results& results) {

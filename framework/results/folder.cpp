@@ -32,8 +32,7 @@ bool stays_inside(const fs::path& file) {
 } // namespace
 
 ResultFolder::ResultFolder(fs::path path, Earlier earlier)
-    : path_(std::move(path)), work_(path_ / ".unfinished"), earlier_(earlier),
-      was_there_(fs::exists(path_)) {
+    : path_(std::move(path)), journal_(path_), earlier_(earlier), was_there_(fs::exists(path_)) {
     if (was_there_ && !fs::is_directory(path_)) {
         throw InputError(fmt::format("{}: this is a file; give a folder with -o", path_.string()));
     }
@@ -41,7 +40,7 @@ ResultFolder::ResultFolder(fs::path path, Earlier earlier)
 }
 
 void ResultFolder::check_earlier() const {
-    if (earlier_ == Earlier::refuse && fs::exists(work_ / "run.json")) {
+    if (earlier_ == Earlier::refuse && fs::exists(journal_.path() / "run.json")) {
         throw InputError(
             fmt::format("{}: it holds unfinished work; go on with --resume, start again "
                         "with --force, or choose another folder with -o",
@@ -64,7 +63,7 @@ void ResultFolder::check_earlier() const {
 
 std::set<std::string> ResultFolder::own_files() const {
     std::set<std::string> own;
-    for (const fs::path& record : {path_ / "run.json", work_ / "publishing.json"}) {
+    for (const fs::path& record : {path_ / "run.json", journal_.path() / "publishing.json"}) {
         if (fs::exists(record)) {
             std::ranges::copy_if(parse_file(record, from_run_json).files,
                                  std::inserter(own, own.end()), stays_inside);
@@ -107,7 +106,7 @@ bool ResultFolder::begin(const RunRecord& record, const std::vector<InputFile>& 
             }
         }
     }
-    const fs::path holder = fs::exists(work_ / "run.json") ? work_ : path_;
+    const fs::path holder = fs::exists(journal_.path() / "run.json") ? journal_.path() : path_;
     if (earlier_ == Earlier::resume && fs::exists(holder / "run.json")) {
         const RunRecord before = read_run_record(holder);
         if (before.fingerprint != record.fingerprint || before.shard != record.shard ||
@@ -118,46 +117,25 @@ bool ResultFolder::begin(const RunRecord& record, const std::vector<InputFile>& 
                             "start again with --force",
                             path_.string()));
         }
-        is_resumed_ = holder == work_;
+        is_resumed_ = holder == journal_.path();
         if (is_resumed_ || before.complete) {
             return is_resumed_;
         }
     }
-    for (const char* part : {"run.json", "files", "trainings", "trials"}) {
-        fs::remove_all(work_ / part);
-    }
-    write_file(work_ / "run.json", to_run_json(record, {}));
+    fs::remove(journal_.path() / "run.json");
+    journal_.clear();
+    write_file(journal_.path() / "run.json", to_run_json(record, {}));
     return true;
 }
 
 void ResultFolder::abandon() {
     if (!is_resumed_) {
         std::error_code ignored;
-        fs::remove_all(work_, ignored);
+        fs::remove_all(journal_.path(), ignored);
         if (!was_there_) {
             fs::remove(path_, ignored);
         }
     }
-}
-
-fs::path ResultFolder::save_points(std::size_t trial) const {
-    return work_ / "trainings" / std::to_string(trial);
-}
-
-std::optional<Results> ResultFolder::recall(std::size_t trial) const {
-    const fs::path file = work_ / "trials" / fmt::format("{}.cbor", trial);
-    try {
-        return is_resumed_ && fs::exists(file) ? std::optional(decode(read_file(file)))
-                                               : std::nullopt;
-    } catch (const InputError&) {
-        // Damaged by a power cut: running it again gives the same results.
-        return std::nullopt;
-    }
-}
-
-void ResultFolder::record(std::size_t trial, const Results& results) const {
-    write_file(work_ / "trials" / fmt::format("{}.cbor", trial), encode(results, true));
-    fs::remove_all(save_points(trial));
 }
 
 void ResultFolder::remove_files(const std::set<std::string>& names) const {
@@ -178,7 +156,7 @@ void ResultFolder::publish(const Results& results, RunRecord record) {
         return;
     }
     const auto stage = [&](const std::string& name, std::string_view bytes) {
-        write_file(staging() / name, bytes);
+        write_file(journal_.staging() / name, bytes);
         record.files.push_back(name);
     };
     for (const auto& [name, table] : results.tables) {
@@ -201,24 +179,24 @@ void ResultFolder::publish(const Results& results, RunRecord record) {
     // Until run.json is written, only this record tells ebmlab's files from the user's.
     RunRecord publishing = record;
     publishing.files.insert(publishing.files.end(), own.begin(), own.end());
-    write_file(work_ / "publishing.json", to_run_json(publishing, {}));
+    write_file(journal_.path() / "publishing.json", to_run_json(publishing, {}));
     remove_files(own);
     for (const std::string& name : record.files) {
         // Linked, not moved, so that publishing can be done again after a kill.
         replace_file(path_ / name, [&](const fs::path& temporary) {
             std::error_code failure;
-            fs::create_hard_link(staging() / name, temporary, failure);
-            if (failure && !fs::copy_file(staging() / name, temporary, failure)) {
+            fs::create_hard_link(journal_.staging() / name, temporary, failure);
+            if (failure && !fs::copy_file(journal_.staging() / name, temporary, failure)) {
                 throw WriteError(path_ / name, failure.value());
             }
             fs::remove(path_ / name, failure);
         });
     }
     write_file(path_ / "run.json", to_run_json(record, results));
-    fs::remove(work_ / "publishing.json");
+    fs::remove(journal_.path() / "publishing.json");
     if (record.complete) {
-        fs::remove(work_ / "run.json");
-        fs::remove_all(work_);
+        fs::remove(journal_.path() / "run.json");
+        fs::remove_all(journal_.path());
     }
 }
 

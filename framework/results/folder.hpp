@@ -1,13 +1,14 @@
 #pragma once
 
 #include "results/encoding.hpp"
+#include "results/journal.hpp"
 
 namespace ebmlab::host {
 
 /// What to do about earlier results in the folder.
 enum class Earlier : std::uint8_t { refuse, replace, resume };
 
-/// A result folder while it is being filled. All work goes to its subfolder `.unfinished`, so
+/// A result folder while it is being filled. All work goes to its journal, so
 /// earlier results stay whole until publish(), and a killed command can go on from there.
 class ResultFolder {
 public:
@@ -25,12 +26,7 @@ public:
     void abandon();
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    /// Files under it become part of the results.
-    [[nodiscard]] std::filesystem::path staging() const { return work_ / "files"; }
-    [[nodiscard]] std::filesystem::path save_points(std::size_t trial) const;
-    /// None when the trial has not finished.
-    [[nodiscard]] std::optional<Results> recall(std::size_t trial) const;
-    void record(std::size_t trial, const Results& results) const;
+    [[nodiscard]] const Journal& journal() const { return journal_; }
 
     /// Writes the tables, and moves them and the staged `files` into place, run.json last.
     /// An incomplete record keeps the work, and never replaces complete results.
@@ -44,7 +40,7 @@ private:
     void remove_files(const std::set<std::string>& names) const;
 
     std::filesystem::path path_;
-    std::filesystem::path work_;
+    Journal journal_;
     Earlier earlier_;
     bool was_there_;
     bool is_resumed_ = false;

@@ -32,7 +32,7 @@ std::vector<RunRecord> read_records(const std::vector<fs::path>& folders) {
     std::vector<std::string> problems;
     std::map<std::size_t, fs::path> found;
     for (const fs::path& folder : folders) {
-        if (fs::exists(folder / ".unfinished")) {
+        if (fs::exists(Journal(folder).path())) {
             problems.push_back(folder.string() + ": it is unfinished; finish it with --resume");
             continue;
         }

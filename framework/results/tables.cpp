@@ -102,10 +102,9 @@ std::vector<NamedTable> add_findings(Results& results, const FindingsPlace& plac
     if (setback && setback->failed) {
         results.failures.push_back(fmt::format("`{}` failed: {}.", place.id, setback->reason));
     } else if (setback) {
-        results.notices.push_back(
-            {.warning = false,
-             .estimator = place.estimator,
-             .text = fmt::format("`{}` was left out: {}.", place.id, setback->reason)});
+        results.notices.push_back({.warning = false,
+                                   .estimator = place.estimator,
+                                   .text = left_out_words(place.id) + setback->reason + '.'});
     }
     if (setback || !place.is_shown) {
         return setback ? std::vector<NamedTable>() : std::move(findings.tables);

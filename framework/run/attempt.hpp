@@ -22,6 +22,11 @@ struct Setback {
     }
 };
 
+/// How the notice starts that says why a metric, an analysis or an output was skipped.
+inline std::string left_out_words(const std::string& id) {
+    return '`' + id + "` was left out: ";
+}
+
 /// Keeps a plugin's exception from taking other work down. Bad input, a full disk and Ctrl-C pass.
 template <class Work> std::optional<Setback> attempt(Work&& work) {
     try {

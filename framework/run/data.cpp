@@ -1,5 +1,7 @@
 #include "run/data.hpp"
 
+#include "run/splitter.hpp"
+
 namespace ebmlab::host {
 namespace {
 

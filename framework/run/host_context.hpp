@@ -1,35 +1,9 @@
 #pragma once
 
-#include "registry/registry.hpp"
 #include "results/results.hpp"
-
-#include <atomic>
+#include "run/machine.hpp"
 
 namespace ebmlab::host {
-
-/// What all runs of one command share.
-class Machine {
-public:
-    /// Zero `threads` means all processors.
-    Machine(const Registry& registry, std::size_t threads, std::size_t blas_threads = 1);
-
-    void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) const;
-    [[nodiscard]] const Registry& registry() const { return registry_; }
-    [[nodiscard]] std::size_t threads() const;
-
-private:
-    struct Pool;
-
-    const Registry& registry_;
-    std::shared_ptr<Pool> pool_;
-};
-
-/// Makes every context throw Cancelled. Safe in a signal handler.
-void request_cancellation();
-bool is_cancelled();
-
-/// Throws InputError when `bytes` are past the machine's memory or the process's limits.
-void require_memory(double bytes, std::string_view what);
 
 /// What a random stream depends on, besides its role.
 struct StreamKey {
@@ -47,6 +21,8 @@ public:
 
     [[nodiscard]] Random random(std::string_view role) const override;
     [[nodiscard]] Random repeat_random(std::string_view role) const override;
+    [[nodiscard]] std::vector<Split> folds(const Samples& samples,
+                                           std::size_t count) const override;
     void parallel_for(std::size_t count,
                       const std::function<void(std::size_t)>& task) const override;
     void check_cancelled() const override;

@@ -12,7 +12,11 @@ Runner::Runner(const Pipeline& pipeline, const Machine& machine, const DataLoade
                RunOptions options)
     : pipeline_(pipeline), machine_(machine), loader_(loader), options_(options),
       header_(describe_pipeline(pipeline, machine)), trainings_(pipeline.sweep().size()) {
+    if (options.processes > 1) {
+        header_.environment["ranks"] = std::to_string(options.processes);
+    }
     plan();
+    divide_units();
 }
 
 void Runner::plan() {
@@ -30,15 +34,8 @@ void Runner::plan() {
             trainings_[point] = 1.0;
             for (const Estimator& estimator : experiment.estimators) {
                 trainings_[point] += EstimatorRun::count_trainings(estimator, experiment.best);
-                if (estimator.start && !estimator.starts_from_estimator &&
-                    !start_models_.contains(estimator.start->text)) {
-                    const std::string& path = estimator.start->text;
-                    start_models_[path] =
-                        std::make_shared<const SavedModel>(load_model(path, machine_.registry()));
-                    header_.inputs.push_back(
-                        {.path = path, .checksum = checksum_of(read_file(path))});
-                }
             }
+            read_start_models(experiment);
         }
         header_.repeats = std::max(header_.repeats, repeats);
         for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
@@ -48,6 +45,37 @@ void Runner::plan() {
             if (!unit.points.empty()) {
                 units_.push_back(std::move(unit));
             }
+        }
+    }
+}
+
+void Runner::divide_units() {
+    if (options_.processes == 1) {
+        return;
+    }
+    // A unit's trials share its data, so it is cut only as far as an even load needs.
+    constexpr std::size_t units_per_process = 4;
+    const std::size_t trials = pipeline_.sweep().size() * header_.repeats;
+    const std::size_t most =
+        std::max<std::size_t>(1, trials / (units_per_process * options_.processes));
+    for (const Unit& whole : std::exchange(units_, {})) {
+        for (std::size_t i = 0; i < whole.points.size(); ++i) {
+            if (i % most == 0) {
+                units_.push_back({.group = whole.group, .repeat = whole.repeat, .points = {}});
+            }
+            units_.back().points.push_back(whole.points[i]);
+        }
+    }
+}
+
+void Runner::read_start_models(const Experiment& experiment) {
+    for (const Estimator& estimator : experiment.estimators) {
+        if (estimator.start && !estimator.starts_from_estimator &&
+            !start_models_.contains(estimator.start->text)) {
+            const std::string& path = estimator.start->text;
+            start_models_[path] =
+                std::make_shared<const SavedModel>(load_model(path, machine_.registry()));
+            header_.inputs.push_back(InputFile::of(path, read_file(path)));
         }
     }
 }
@@ -84,17 +112,17 @@ RunRecord Runner::record() const {
     }
     for (const auto& [name, plugin] : machine_.registry().entries()) {
         if (!plugin.bundled && header_.pipeline.find(name) != std::string::npos) {
-            identity += checksum_of(read_file(plugin.library));
+            identity += InputFile::of(name, read_file(plugin.library)).checksum;
         }
     }
     RunRecord record;
-    record.fingerprint = checksum_of(identity);
+    record.fingerprint = InputFile::of({}, identity).checksum;
     record.shard = options_.shard;
     record.shards = options_.shards;
     return record;
 }
 
-std::map<std::size_t, Results> Runner::run(const ResultFolder& folder) {
+void Runner::run(const Journal& journal, const Ticket& next) {
     double total = 0.0;
     for (const Unit& unit : units_) {
         for (const std::size_t point : unit.points) {
@@ -102,18 +130,44 @@ std::map<std::size_t, Results> Runner::run(const ResultFolder& folder) {
         }
     }
     ProgressBar bar(total);
+    std::atomic<bool> is_all_taken{false};
     try {
-        machine_.parallel_for(units_.size(),
-                              [&](std::size_t i) { run_unit(units_[i], folder, bar); });
+        machine_.parallel_for(units_.size(), [&](std::size_t /*turn*/) {
+            if (const std::size_t i = is_all_taken ? units_.size() : next(); i < units_.size()) {
+                run_unit(units_[i], journal, bar);
+            } else {
+                is_all_taken = true;
+            }
+        });
     } catch (const Cancelled&) {
         // What has finished is kept.
-        return std::move(finished_);
+        return;
+    }
+}
+
+std::map<std::size_t, Results> Runner::take_finished(const Journal& journal) {
+    for (const Unit& unit : units_) {
+        for (const std::size_t point : unit.points) {
+            const std::size_t number = trial_number(point, unit.repeat);
+            if (finished_.contains(number)) {
+                continue;
+            }
+            if (std::optional<Results> results = journal.recall(number)) {
+                finished_.emplace(number, std::move(*results));
+            } else if (!is_cancelled()) {
+                throw std::runtime_error(
+                    fmt::format("{}: a trial that another rank finished is not there; finish with "
+                                "--resume",
+                                journal.path().string()));
+            }
+        }
     }
     return std::move(finished_);
 }
 
 Runner::Rows Runner::load_rows(const Unit& unit, const Experiment& experiment) {
-    const bool is_at_hand = unit.group == 0 && unit.repeat == 0 && first_data_;
+    const bool is_at_hand =
+        &unit == &units_.front() && unit.group == 0 && unit.repeat == 0 && first_data_;
     DataLoader::Data data = is_at_hand ? *std::exchange(first_data_, std::nullopt)
                                        : loader_.load(experiment, unit.repeat);
     return {.partition = std::make_unique<Partition>(
@@ -123,14 +177,14 @@ Runner::Rows Runner::load_rows(const Unit& unit, const Experiment& experiment) {
 }
 
 Results Runner::run_point(const Unit& unit, std::size_t point, const Lazy<Rows>& shared,
-                          const ResultFolder& folder, ProgressShare& progress) {
+                          const Journal& journal, ProgressShare& progress) {
     HostContext(machine_, {}).check_cancelled();
     const Experiment experiment = pipeline_.experiment(point);
     const std::size_t number = trial_number(point, unit.repeat);
     const bool is_alone = pipeline_.sweep().size() * header_.repeats == 1;
     const TrialPlace place{.repeat = unit.repeat,
                            .over_paths = pipeline_.over_paths(),
-                           .staging = folder.staging(),
+                           .staging = journal.staging(),
                            .subfolder =
                                is_alone ? "" : run_folder_name(experiment, point, unit.repeat),
                            .chosen_at_top = options_.chosen_at_top};
@@ -143,7 +197,7 @@ Results Runner::run_point(const Unit& unit, std::size_t point, const Lazy<Rows>&
                                  .data = *rows.partition,
                                  .start_models = start_models_,
                                  .progress = progress,
-                                 .save_points = {.file = folder.save_points(number),
+                                 .save_points = {.file = journal.save_points(number),
                                                  .interval = std::chrono::duration<double>(
                                                      options_.save_interval)}},
                                 place);
@@ -162,15 +216,15 @@ Results Runner::run_point(const Unit& unit, std::size_t point, const Lazy<Rows>&
     return results;
 }
 
-void Runner::run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar) {
+void Runner::run_unit(const Unit& unit, const Journal& journal, ProgressBar& bar) {
     const Lazy<Rows> shared;
     machine_.parallel_for(unit.points.size(), [&](std::size_t i) {
         const std::size_t number = trial_number(unit.points[i], unit.repeat);
         ProgressShare progress(bar, trainings_[unit.points[i]]);
-        std::optional<Results> results = folder.recall(number);
+        std::optional<Results> results = journal.recall(number);
         if (!results) {
-            results = run_point(unit, unit.points[i], shared, folder, progress);
-            folder.record(number, *results);
+            results = run_point(unit, unit.points[i], shared, journal, progress);
+            journal.record(number, *results);
         }
         const std::scoped_lock lock(mutex_);
         finished_.emplace(number, std::move(*results));

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "pipeline/pipeline.hpp"
-#include "results/folder.hpp"
+#include "results/encoding.hpp"
+#include "results/journal.hpp"
 #include "run/data.hpp"
 #include "run/estimator_run.hpp"
 
@@ -13,9 +14,14 @@ struct RunOptions {
     /// This process takes every `shards`-th trial, starting at `shard`.
     std::size_t shard = 0;
     std::size_t shards = 1;
+    /// How many processes share those trials through one journal.
+    std::size_t processes = 1;
     /// Seconds between saves of a long training.
     double save_interval = 10.0;
 };
+
+/// Gives each of 0, 1, 2 and so on to one caller among all threads and processes.
+using Ticket = std::function<std::size_t()>;
 
 /// Runs a pipeline's trials. A trial is one repeat at one point of the sweep.
 class Runner {
@@ -24,13 +30,18 @@ public:
     Runner(const Pipeline& pipeline, const Machine& machine, const DataLoader& loader,
            RunOptions options);
 
+    [[nodiscard]] const Pipeline& pipeline() const { return pipeline_; }
+    [[nodiscard]] const Machine& machine() const { return machine_; }
     /// What is known before any trial: the description of the pipeline, its inputs and their
     /// notices.
     [[nodiscard]] const Results& header() const { return header_; }
     [[nodiscard]] RunRecord record() const;
 
-    /// The finished trials by number: all of this shard's, unless Ctrl-C came first.
-    std::map<std::size_t, Results> run(const ResultFolder& folder);
+    /// Runs the trials that `next` allots to this process, or those before Ctrl-C.
+    void run(const Journal& journal, const Ticket& next);
+    /// The trials that any process has finished, by number. Throws if one is missing, except after
+    /// Ctrl-C.
+    std::map<std::size_t, Results> take_finished(const Journal& journal);
 
 private:
     /// One data set, and the trials on it.
@@ -45,11 +56,13 @@ private:
     };
 
     void plan();
+    void divide_units();
+    void read_start_models(const Experiment& experiment);
     void read_inputs(const Experiment& experiment, bool is_first);
     Rows load_rows(const Unit& unit, const Experiment& experiment);
     Results run_point(const Unit& unit, std::size_t point, const Lazy<Rows>& shared,
-                      const ResultFolder& folder, ProgressShare& progress);
-    void run_unit(const Unit& unit, const ResultFolder& folder, ProgressBar& bar);
+                      const Journal& journal, ProgressShare& progress);
+    void run_unit(const Unit& unit, const Journal& journal, ProgressBar& bar);
     [[nodiscard]] std::size_t trial_number(std::size_t point, std::size_t repeat) const {
         return (point * header_.repeats) + repeat;
     }

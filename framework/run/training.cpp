@@ -1,9 +1,9 @@
 #include "run/training.hpp"
 
 #include "pipeline/matching.hpp"
+#include "run/attempt.hpp"
 #include "storage/hdf5_archive.hpp"
 
-#include <ebmlab/capabilities/spectral.hpp>
 #include <ebmlab/corrector.hpp>
 
 namespace ebmlab::host {
@@ -42,19 +42,15 @@ public:
 
     Training run() {
         context_.check_cancelled();
-        // A covariance, its eigenvectors, the solver's workspace and a result.
-        const auto width = static_cast<double>(data_.train->width());
-        if (reads(method_, Part::moments) && method_.model.provides<PrecisionModel>()) {
-            context_.require_memory(5 * width * width * sizeof(double),
-                                    fmt::format("the matrices of {} variables", width));
-        }
+        const std::size_t width = data_.train->width();
+        context_.require_memory(model_.memory(width),
+                                fmt::format("the matrices of {} variables", width));
         training_.fit = {.model = method_.model.share<Model>(),
                          .objective = make_objective(method_, data_, context_),
                          .state = nullptr,
                          .test = data_.test,
                          .truth = data_.truth};
-        // A saved state has lost its modes, and a spectral run is quick to repeat.
-        const bool is_saved = plan_.save_point && !method_.trainer.provides<Spectral>();
+        const bool is_saved = plan_.save_point && method_.trainer.traits.resumes;
         const Archive saved = is_saved ? read_save_point() : Archive{};
         if (saved.has("times")) {
             restore_record(saved);
@@ -141,7 +137,7 @@ private:
                 require_known(metric, *fit.truth, fit.test);
                 add_readings(metric.as<Metric>().measure(fit, context_), checkpoint, i);
             } catch (const Skipped& reason) {
-                context_.notice(fmt::format("`{}` was left out: {}.", metric.id, reason.what()));
+                context_.notice(left_out_words(metric.id) + reason.what() + '.');
             }
         }
     }
@@ -173,6 +169,10 @@ private:
         Archive archive;
         Archive part;
         run.save(part);
+        if (part.entries().empty() && !ended_) {
+            // It could not be restored to where its checkpoints have got.
+            return;
+        }
         archive.put_group("run", part);
         if (training_.fit.state) {
             training_.fit.state->save(part = {});

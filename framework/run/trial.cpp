@@ -1,10 +1,9 @@
 #include "run/trial.hpp"
 
-#include "language/fields.hpp"
 #include "pipeline/paths.hpp"
 #include "results/model_file.hpp"
 #include "results/tables.hpp"
-#include "run/trial_tables.hpp"
+#include "run/best.hpp"
 #include "storage/csv.hpp"
 
 #include <ebmlab/analysis.hpp>
@@ -14,39 +13,6 @@
 
 namespace ebmlab::host {
 namespace {
-
-/// Why the run misses a requirement; empty if it meets them all.
-std::string find_shortfall(const EstimatorRun& run, const std::vector<Requirement>& requirements) {
-    for (const Requirement& requirement : requirements) {
-        bool is_measured = false;
-        for (const Reading& reading : run.training().readings) {
-            if (reading.checkpoint != static_cast<double>(run.training().kept) ||
-                run.estimator().metrics[static_cast<std::size_t>(reading.metric)].id !=
-                    requirement.metric) {
-                continue;
-            }
-            is_measured = true;
-            if (std::isnan(reading.value) || reading.value < requirement.least ||
-                reading.value > requirement.most) {
-                const bool is_high = reading.value > requirement.most;
-                return fmt::format("its `{}` is {:.3g}, and should be at {} {}", requirement.metric,
-                                   reading.value, is_high ? "most" : "least",
-                                   is_high ? requirement.most : requirement.least);
-            }
-        }
-        if (!is_measured) {
-            return fmt::format("its `{}` could not be measured", requirement.metric);
-        }
-    }
-    return {};
-}
-
-bool requires_oracle(const Estimator& estimator, const Best& best) {
-    return std::ranges::any_of(estimator.metrics, [&](const Configured& metric) {
-        return std::ranges::count(best.requirements, metric.id, &Requirement::metric) > 0 &&
-               Criterion{.by = metric}.is_oracle();
-    });
-}
 
 class Trial {
 public:
@@ -62,10 +28,7 @@ public:
                 tables_.add_run(run);
             }
         }
-        const EstimatorRun* chosen = experiment_.best ? choose(*experiment_.best) : nullptr;
-        if (!experiment_.best && runs_.size() == 1) {
-            chosen = &runs_.front();
-        }
+        const EstimatorRun* chosen = choose();
         analyse_data();
         for (const EstimatorRun& run : runs_) {
             const bool is_left_out =
@@ -123,63 +86,15 @@ private:
         }
     }
 
-    const EstimatorRun* choose(const Best& best) {
-        std::vector<const EstimatorRun*> ranked;
-        std::vector<Contender> contenders;
-        for (const EstimatorRun& run : runs_) {
-            if (!run.setback() && (!best.criterion || run.best_scores())) {
-                ranked.push_back(&run);
-                const double time = run.training().fit.time;
-                contenders.push_back(
-                    {.method = &run.method(),
-                     .time = std::isfinite(time) ? time : arma::datum::nan,
-                     .scores = run.best_scores().value_or(FoldScores{{arma::datum::nan}})});
-            }
+    const EstimatorRun* choose() {
+        if (!experiment_.best) {
+            return runs_.size() == 1 ? &runs_.front() : nullptr;
         }
-        if (ranked.empty()) {
+        const EstimatorRun* best = choose_best(runs_, *experiment_.best, tables_, results_.notices);
+        if (best == nullptr) {
             results_.failures.emplace_back("No estimator could be ranked, so none was chosen.");
-            return nullptr;
         }
-        Criterion criterion = best.criterion.value_or(Criterion{});
-        if (!best.criterion) {
-            criterion.by.id = "first";
-        }
-        std::vector<std::size_t> order(ranked.size());
-        std::iota(order.begin(), order.end(), 0);
-        std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
-            return criterion.merit(contenders[i].scores.mean());
-        });
-        const std::size_t winner = first_to_pass(ranked, order, best);
-        for (std::size_t i = 0; i < ranked.size(); ++i) {
-            tables_.add_contender(ranked[i]->estimator().name, "best", criterion, contenders[i],
-                                  contenders[winner],
-                                  ranked[i]->is_oracle() || criterion.is_oracle() ||
-                                      requires_oracle(ranked[i]->estimator(), best));
-        }
-        return ranked[winner];
-    }
-
-    /// The first in `order` that meets the requirements. If none does, the best by the criterion,
-    /// or without one the last resort.
-    std::size_t first_to_pass(const std::vector<const EstimatorRun*>& ranked,
-                              const std::vector<std::size_t>& order, const Best& best) {
-        const std::size_t fallback = best.criterion ? order.front() : order.back();
-        const auto shortfall = [&](std::size_t i) {
-            return find_shortfall(*ranked[i], best.requirements);
-        };
-        const auto passed =
-            std::ranges::find_if(order, [&](std::size_t i) { return shortfall(i).empty(); });
-        const std::size_t winner = passed == order.end() ? fallback : *passed;
-        std::for_each(order.begin(), passed, [&](std::size_t i) {
-            results_.notices.push_back(
-                {.warning = i == winner,
-                 .estimator = ranked[i]->estimator().name,
-                 .text = i == winner ? fmt::format("It was chosen because no estimator meets the "
-                                                   "requirements, but {}.",
-                                                   shortfall(i))
-                                     : fmt::format("It was passed over: {}.", shortfall(i))});
-        });
-        return winner;
+        return best;
     }
 
     /// Runs one analysis or output, and keeps what it says. Returns its tables, each with a name.

@@ -62,4 +62,17 @@ void write_file(const fs::path& file, std::string_view bytes) {
     });
 }
 
+ScratchFolder::ScratchFolder() {
+    std::string pattern = (fs::temp_directory_path() / "ebmlab-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) {
+        throw WriteError(pattern, errno);
+    }
+    path_ = pattern;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
 } // namespace ebmlab::host

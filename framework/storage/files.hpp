@@ -24,4 +24,18 @@ void replace_file(const std::filesystem::path& file,
 /// Writes bytes through replace_file().
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
+/// A new folder among the system's temporary files, which is removed with this object.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 } // namespace ebmlab::host

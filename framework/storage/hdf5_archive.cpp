@@ -1,9 +1,12 @@
 #include "storage/hdf5_archive.hpp"
 
-#include "run/host_context.hpp"
 #include "storage/files.hpp"
+#include "storage/memory.hpp"
+
+#include <ebmlab/error.hpp>
 
 #include <hdf5.h>
+#include <mutex>
 
 namespace ebmlab::host {
 namespace {
@@ -44,6 +47,11 @@ std::unique_lock<std::mutex> enter_library() {
     return lock;
 }
 
+/// Between HDF5's order and Armadillo's, whose own t() takes a null reference for an empty matrix.
+arma::mat transposed(const arma::mat& matrix) {
+    return matrix.empty() ? arma::mat(matrix.n_cols, matrix.n_rows) : arma::mat(matrix.t());
+}
+
 class Writer {
 public:
     Writer(hid_t file, const std::string& name) : file_(file), name_(name) {}
@@ -53,7 +61,7 @@ public:
         write(H5T_NATIVE_DOUBLE, {vector.n_elem}, vector.memptr());
     }
     void operator()(const arma::mat& matrix) const {
-        const arma::mat row_major = matrix.t();
+        const arma::mat row_major = transposed(matrix);
         write(H5T_NATIVE_DOUBLE, {matrix.n_rows, matrix.n_cols}, row_major.memptr());
     }
     void operator()(const Archive::Words& words) const {
@@ -154,8 +162,8 @@ Archive::Entry read_entry(hid_t dataset) {
     if (rank == 0) {
         return row_major[0];
     }
-    return rank == 1 ? Archive::Entry(std::in_place_type<arma::vec>, row_major.t())
-                     : Archive::Entry(std::in_place_type<arma::mat>, row_major.t());
+    return rank == 1 ? Archive::Entry(std::in_place_type<arma::vec>, transposed(row_major))
+                     : Archive::Entry(std::in_place_type<arma::mat>, transposed(row_major));
 }
 
 herr_t list_hard_link(hid_t /*group*/, const char* name, const H5L_info_t* link, void* names) {

@@ -3,10 +3,7 @@
 namespace ebmlab {
 namespace {
 
-class SquaredNorm final : public Penalty,
-                          public ProximalPenalty,
-                          public SpectralPenalty,
-                          public AffineForce {
+class SquaredNorm final : public Penalty, public SpectralPenalty, public AffineForce {
 public:
     explicit SquaredNorm(double lambda) : lambda_(lambda) {}
     static gaussian::Flow flow(double lambda) { return gaussian::Flow::l2(lambda); }
@@ -16,9 +13,6 @@ public:
     }
     [[nodiscard]] arma::mat gradient(const arma::mat& couplings) const override {
         return lambda_ * couplings;
-    }
-    [[nodiscard]] arma::mat proximal(const arma::mat& couplings, double step) const override {
-        return couplings / (1.0 + (step * lambda_));
     }
     [[nodiscard]] Tangent force(double eigenvalue) const override {
         return {.value = lambda_ * eigenvalue, .slope = lambda_};

@@ -4,10 +4,7 @@ namespace ebmlab {
 namespace {
 
 /// The sum of the eigenvalues' sizes, which for a precision is its trace.
-class Trace final : public Penalty,
-                    public ProximalPenalty,
-                    public SpectralPenalty,
-                    public AffineForce {
+class Trace final : public Penalty, public SpectralPenalty, public AffineForce {
 public:
     explicit Trace(double lambda) : lambda_(lambda) {}
     static gaussian::Flow flow(double lambda) { return gaussian::Flow::spectral_l1(lambda); }
@@ -17,9 +14,6 @@ public:
     }
     [[nodiscard]] arma::mat gradient(const arma::mat& couplings) const override {
         return lambda_ * arma::eye(arma::size(couplings));
-    }
-    [[nodiscard]] arma::mat proximal(const arma::mat& couplings, double step) const override {
-        return couplings - (step * gradient(couplings));
     }
     [[nodiscard]] Tangent force(double /*eigenvalue*/) const override {
         return {.value = lambda_, .slope = 0.0};

@@ -1,10 +1,10 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 # matio is not linked: the reader loads it by its versioned name when a file needs it.
 find_path(EBMLAB_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(EBMLAB_MATIO_LIBRARY matio REQUIRED)
 file(REAL_PATH ${EBMLAB_MATIO_LIBRARY} matio_file)
 string(REGEX MATCH "libmatio\\.so(\\.[0-9]+)?" matio_name ${matio_file})
+set(EBMLAB_MATIO_SONAME ${matio_name} PARENT_SCOPE)
 
 ebmlab_common_library(ebmlab_input
     SOURCES common/input/advice.cpp common/input/arrays.cpp common/input/cells.cpp
@@ -12,7 +12,7 @@ ebmlab_common_library(ebmlab_input
             common/input/layout.cpp common/input/npy_format.cpp common/input/records.cpp
             common/input/sheet.cpp common/input/square.cpp common/input/truth_file.cpp
             common/input/values.cpp
-    LINK ZLIB::ZLIB PkgConfig::xxhash)
+    LINK ZLIB::ZLIB)
 
 ebmlab_bundled_plugin(sources/file ebmlab_input)
 

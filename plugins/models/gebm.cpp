@@ -24,6 +24,10 @@ public:
     [[nodiscard]] Usage usage() const override {
         return {.sampler = "exact", .metric = "test_log_likelihood"};
     }
+    /// A covariance, its eigenvectors, the solver's workspace and a result.
+    [[nodiscard]] double memory(std::size_t width) const override {
+        return 5.0 * sizeof(double) * std::pow(static_cast<double>(width), 2);
+    }
 
     [[nodiscard]] SharedState initial(const Objective& objective,
                                       Context& /*context*/) const override {

@@ -124,6 +124,7 @@ public:
         spec.choice("diagonal", &MeanFieldBm::diagonal_, {"free", "zero"},
                     "With a free diagonal the modes of J move independently, so `closed_form` and "
                     "`spectral_flow` apply. Holding it at zero needs `gradient_ascent`.");
+        spec.provides<ApproximateStatistics>();
         ising::describe_ising_model(spec);
     }
 
@@ -137,6 +138,10 @@ public:
     [[nodiscard]] Convention convention() const override { return {.offset = 1.0, .sign = -1.0}; }
     [[nodiscard]] Usage usage() const override {
         return {.sampler = "gibbs", .metric = "test_log_likelihood"};
+    }
+    /// A covariance, its eigenvectors, the solver's workspace and a result.
+    [[nodiscard]] double memory(std::size_t width) const override {
+        return 5.0 * sizeof(double) * std::pow(static_cast<double>(width), 2);
     }
 
     [[nodiscard]] SharedState initial(const Objective& objective,

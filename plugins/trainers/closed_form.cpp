@@ -25,7 +25,7 @@ public:
         spec.summary("Goes straight to the end of training: the inverse of the corrected "
                      "covariance, or the optimum under spectral penalties.");
         spec.needs<PrecisionModel>();
-        spec.provides<Spectral, FixedSpectralFunction>();
+        spec.provides<Spectral, FixedSpectralFunction>().starts_again();
         spec.reads(Part::moments).reads_penalties<SpectralPenalty>();
     }
 

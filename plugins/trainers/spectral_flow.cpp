@@ -63,7 +63,7 @@ public:
             .at_least(0.0)
             .at_most(1e100);
         spec.needs<PrecisionModel>();
-        spec.provides<Spectral>();
+        spec.provides<Spectral>().starts_again();
         spec.reads(Part::moments).reads_penalties<SpectralPenalty>();
     }
 

@@ -13,6 +13,11 @@ target_link_libraries(ebmlab_sdk_settings INTERFACE PkgConfig::ebmlab_openblas f
 target_compile_definitions(ebmlab_sdk_settings INTERFACE
     ARMA_DONT_USE_WRAPPER ARMA_DONT_USE_OPENMP ARMA_DONT_USE_HDF5 ARMA_DONT_USE_ARPACK
     ARMA_DONT_USE_SUPERLU ARMA_DONT_PRINT_EXCEPTIONS ARMA_64BIT_WORD ARMA_WARN_LEVEL=0)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # In C++20 these fire falsely inside std::string's own moves and concatenation.
+    target_compile_options(ebmlab_sdk_settings INTERFACE
+        -Wno-restrict -Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
 
 # ebmlab_add_plugin(TARGET source...) builds TARGET.so, which the host loads from its plugin path.
 function(ebmlab_add_plugin target)

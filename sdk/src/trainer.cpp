@@ -8,8 +8,6 @@ public:
     explicit FinishedRun(Step step) : step_(std::move(step)) {}
 
     Step advance(Context& /*context*/) override { return step_; }
-    void save(Archive& /*archive*/) const override {}
-    void restore(const Archive& /*archive*/) override {}
 
 private:
     Step step_;

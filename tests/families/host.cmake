@@ -1,5 +1,6 @@
 ebmlab_test(sdk/foundations)
 ebmlab_test(framework/formats ebmlab_framework)
+ebmlab_test(framework/splitter ebmlab_framework)
 ebmlab_test(framework/validation)
 ebmlab_test(framework/selection)
 ebmlab_test(framework/running)
@@ -9,6 +10,11 @@ ebmlab_test(framework/invariance)
 ebmlab_test(framework/project)
 ebmlab_benchmark(sweep)
 
+# Debian's own Python has the packages that ./dev installs.
+find_program(EBMLAB_PYTHON python3 HINTS /usr/bin)
+add_test(NAME framework/schema
+         COMMAND ${EBMLAB_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/framework/schema_test.py $<TARGET_FILE:ebmlab>)
+
 # Plugins built by a CMake project of their own, which sees the SDK's package and nothing else.
 set(outside_build ${PROJECT_BINARY_DIR}/outside)
 add_test(NAME outside/build
@@ -16,7 +22,12 @@ add_test(NAME outside/build
                  ${outside_build} --build-generator ${CMAKE_GENERATOR} --build-noclean
                  --build-options -DCMAKE_PREFIX_PATH=${PROJECT_BINARY_DIR}
                  -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_COMPILE_WARNING_AS_ERROR=ON)
-ebmlab_test(framework/outside_plugins)
-target_compile_definitions(outside_plugins_test PRIVATE EBMLAB_OUTSIDE_BUILD="${outside_build}")
 set_tests_properties(outside/build PROPERTIES FIXTURES_SETUP outside)
-set_tests_properties(framework/outside_plugins PROPERTIES FIXTURES_REQUIRED outside)
+foreach(name outside_plugins check_plugin cluster)
+    ebmlab_test(framework/${name})
+    target_compile_definitions(${name}_test PRIVATE EBMLAB_OUTSIDE_BUILD="${outside_build}")
+    set_tests_properties(framework/${name} PROPERTIES FIXTURES_REQUIRED outside)
+endforeach()
+if(TARGET open_mpi)
+    target_compile_definitions(cluster_test PRIVATE EBMLAB_HAS_MPI)
+endif()

@@ -9,13 +9,13 @@ using namespace ebmlab::test;
 
 namespace {
 
-constexpr auto noise_floor = EBMLAB_OUTSIDE_BUILD "/noise_floor.so";
+constexpr auto own_plugin = EBMLAB_OUTSIDE_BUILD "/my_plugin.so";
 constexpr auto faulty = EBMLAB_OUTSIDE_BUILD "/faulty.so";
 
 constexpr auto pipeline = R"(
 data: {use: gaussian_power_law, n: 10, rho: 2}
 estimators:
-  own: {correctors: [{use: noise_floor, level: 0.2}], model: gebm, trainer: closed_form}
+  own: {correctors: [{use: my_plugin, level: 0.2}], model: gebm, trainer: closed_form}
   bundled: {correctors: [{use: spectral_l1, lambda: 0.2}], model: gebm, trainer: closed_form}
 metrics: [coupling_error, stein_risk]
 )";
@@ -23,7 +23,7 @@ metrics: [coupling_error, stein_risk]
 } // namespace
 
 BOOST_AUTO_TEST_CASE(a_strangers_corrector_equals_the_bundled_one_of_the_same_formula) {
-    const Outcome run = run_pipeline(pipeline, {"data.rho=8", "--plugin-path", noise_floor});
+    const Outcome run = run_pipeline(pipeline, {"data.rho=8", "--plugin-path", own_plugin});
     BOOST_TEST_REQUIRE(run.status == 0, run.err);
     for (const char* metric : {"coupling_error", "stein_risk"}) {
         BOOST_TEST(deviation(run.values("own", metric), run.values("bundled", metric)) < 1e-10);
@@ -60,7 +60,7 @@ estimators:
 
 BOOST_AUTO_TEST_CASE(files_that_cannot_be_loaded_are_passed_over) {
     const auto work = std::make_shared<TempFolder>();
-    const std::string library = read_text(noise_floor);
+    const std::string library = read_text(own_plugin);
     std::string other_sdk = library;
     const Stamp stamp;
     const std::size_t place =
@@ -73,13 +73,13 @@ BOOST_AUTO_TEST_CASE(files_that_cannot_be_loaded_are_passed_over) {
 
     const Outcome listed = shell(work, "EBMLAB_PLUGIN_PATH=more ebmlab plugins corrector");
     BOOST_TEST(listed.status == 0);
-    BOOST_TEST(!contains(listed.out, "noise_floor"));
+    BOOST_TEST(!contains(listed.out, "my_plugin"));
     BOOST_TEST(contains(listed.err, "cut.so: it is cut off"), listed.err);
     BOOST_TEST(contains(listed.err, "other.so: it was built for SDK 99"));
     BOOST_TEST(contains(listed.err, "text.so: it is not a readable"));
 
     work->write("more/one.so", library);
-    BOOST_TEST(contains(shell(work, "ebmlab plugins --plugin-path more").out, "noise_floor"));
+    BOOST_TEST(contains(shell(work, "ebmlab plugins --plugin-path more").out, "my_plugin"));
     work->write("more/two.so", library);
     const Outcome twice = shell(work, "ebmlab plugins --plugin-path more");
     BOOST_TEST(twice.status == 2);

@@ -85,7 +85,8 @@ BOOST_AUTO_TEST_CASE(the_plugin_reference_is_current) {
                "docs/plugins.md is out of date; run ./dev docs");
 }
 
-BOOST_AUTO_TEST_CASE(the_manual_shows_the_outside_plugin_that_is_tested) {
+BOOST_AUTO_TEST_CASE(the_manual_shows_the_corrector_that_new_plugin_writes) {
+    const Outcome written = ebmlab_command({"new-plugin", "corrector", "noise_floor", "-o", "out"});
     BOOST_TEST(contains(read_text(source_path("docs/writing-plugins.md")),
-                        read_text(source_path("tests/outside/noise_floor.cpp"))));
+                        read_text(written.file("noise_floor.cpp"))));
 }

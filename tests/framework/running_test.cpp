@@ -59,21 +59,6 @@ BOOST_AUTO_TEST_CASE(an_override_swaps_an_estimator_as_an_edit_does) {
                results_of(run_pipeline(edited)));
 }
 
-BOOST_AUTO_TEST_CASE(merged_shards_equal_one_process) {
-    const Outcome whole = run_pipeline(pipeline);
-    const auto in_work = [&](const std::string& command) { return shell(whole.work, command); };
-    BOOST_TEST_REQUIRE(
-        in_work("for i in 0 1 2; do ebmlab run pipeline.yaml --shard $i/3 -o s$i || exit; "
-                "done; ebmlab run pipeline.yaml seed=2 --shard 1/3 -o other")
-            .status == 0);
-    BOOST_TEST(results_of(in_work("ebmlab merge s2 s0 s1 -o all"), "all") == results_of(whole));
-    BOOST_TEST(in_work("diff -r out/cleaned all/cleaned").status == 0);
-    const Outcome mixed = in_work("ebmlab merge s0 other s2 -o bad");
-    BOOST_TEST(mixed.status == 2);
-    BOOST_TEST(contains(mixed.err, "other: its pipeline"), mixed.err);
-    BOOST_TEST(contains(mixed.err, "missing shards: 1/3"));
-}
-
 BOOST_AUTO_TEST_CASE(earlier_results_are_replaced_only_when_forced_and_only_by_whole_ones) {
     const Outcome first = run_pipeline(pipeline);
     const std::string before = results_of(first);

@@ -42,6 +42,10 @@ Random TestContext::repeat_random(std::string_view role) const {
     return parts_->context.repeat_random(role);
 }
 
+std::vector<Split> TestContext::folds(const Samples& samples, std::size_t count) const {
+    return parts_->context.folds(samples, count);
+}
+
 void TestContext::parallel_for(std::size_t count,
                                const std::function<void(std::size_t)>& task) const {
     parts_->context.parallel_for(count, task);

@@ -23,6 +23,8 @@ public:
 
     [[nodiscard]] Random random(std::string_view role) const override;
     [[nodiscard]] Random repeat_random(std::string_view role) const override;
+    [[nodiscard]] std::vector<Split> folds(const Samples& samples,
+                                           std::size_t count) const override;
     void parallel_for(std::size_t count,
                       const std::function<void(std::size_t)>& task) const override;
     void check_cancelled() const override {}

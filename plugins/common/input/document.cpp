@@ -3,7 +3,6 @@
 #include <cstdio>
 #include <cstring>
 #include <fmt/format.h>
-#include <xxhash.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -117,9 +116,7 @@ Document load_document(const std::filesystem::path& path, const Context* context
     Document document;
     document.name = path == "-" ? "standard input" : path.string();
     document.bytes = read_all(path, document.name, context);
-    document.record = {.path = path.string(),
-                       .checksum = fmt::format("xxh3:{:016x}", XXH3_64bits(document.bytes.data(),
-                                                                           document.bytes.size()))};
+    document.record = InputFile::of(path.string(), document.bytes);
     if (document.bytes.starts_with(gzip_signature)) {
         document.bytes = gunzip(document.bytes, document.name, context);
     }

@@ -42,6 +42,7 @@ public:
     /// Refuses a layout later than `newest`.
     void require_version(unsigned newest) const;
 
+    /// For the host.
     [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
 
 private:

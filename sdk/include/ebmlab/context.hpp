@@ -2,11 +2,17 @@
 
 #include <ebmlab/plugin.hpp>
 #include <ebmlab/random.hpp>
-#include <ebmlab/splitter.hpp>
+#include <ebmlab/samples.hpp>
 
 #include <functional>
 
 namespace ebmlab {
+
+/// Ascending row indices.
+struct Split {
+    arma::uvec train;
+    arma::uvec test;
+};
 
 /// Everything that a plugin gets from the host. Thread-safe.
 class Context {
@@ -21,9 +27,10 @@ public:
     [[nodiscard]] virtual Random random(std::string_view role) const = 0;
     /// Like random(), but the same in every fold and for the test source. Draw a truth from it.
     [[nodiscard]] virtual Random repeat_random(std::string_view role) const = 0;
-    [[nodiscard]] std::vector<Split> folds(const Samples& samples, std::size_t count) const {
-        return split_folds(samples, count, random("folds"));
-    }
+    /// The host's own folds: each row is tested once, groups stay whole, and rows in time order
+    /// form blocks. Throws Skipped when there are too few rows.
+    [[nodiscard]] virtual std::vector<Split> folds(const Samples& samples,
+                                                   std::size_t count) const = 0;
 
     /// Calls `task(0)` to `task(count - 1)` on the host's threads. To keep results independent of
     /// their number, cut work into fixed chunks and add the chunks' results up in order.

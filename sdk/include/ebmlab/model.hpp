@@ -26,6 +26,9 @@ public:
     /// Reads what State::save() wrote for `width` variables. Throws InputError if it is damaged.
     [[nodiscard]] virtual SharedState load(const Archive& archive, std::size_t width) const = 0;
     [[nodiscard]] virtual Usage usage() const = 0;
+    /// The bytes that any training on `width` variables takes, so that a job that would not fit is
+    /// refused before a corrector spends time on it.
+    [[nodiscard]] virtual double memory(std::size_t /*width*/) const { return 0.0; }
 };
 
 } // namespace ebmlab

@@ -15,7 +15,7 @@ using SpectralFunction = std::function<Tangent(double)>;
 
 /// A cost on the coupling matrix J, on the scale at which training adds -gradient(J) to the
 /// difference of moments: for a Gaussian model, dJ/dt = inv(J) - C - gradient(J).
-/// It may also inherit ProximalPenalty and SpectralPenalty.
+/// It may also inherit SpectralPenalty.
 class Penalty : public Capable {
 public:
     static constexpr Capability capability{"ebmlab.penalty/1", "a penalty with a gradient"};
@@ -23,14 +23,6 @@ public:
     [[nodiscard]] virtual double value(const arma::mat& couplings) const = 0;
     /// The derivative of value() by each entry.
     [[nodiscard]] virtual arma::mat gradient(const arma::mat& couplings) const = 0;
-};
-
-struct ProximalPenalty {
-    static constexpr Capability capability{"ebmlab.proximal_penalty/1",
-                                           "a penalty with a proximal form"};
-    virtual ~ProximalPenalty() = default;
-    /// The X that minimises step * value(X) + |X - couplings|^2 / 2.
-    [[nodiscard]] virtual arma::mat proximal(const arma::mat& couplings, double step) const = 0;
 };
 
 /// A penalty that is a sum over the eigenvalues of J.
@@ -50,7 +42,6 @@ public:
 
     /// The rows, with their uncorrected moments.
     [[nodiscard]] const Samples& samples() const { return *samples_; }
-    [[nodiscard]] const SharedSamples& shared_samples() const { return samples_; }
     [[nodiscard]] const Moments& moments() const { return *moments_; }
     [[nodiscard]] const std::vector<std::shared_ptr<const Penalty>>& penalties() const {
         return penalties_;

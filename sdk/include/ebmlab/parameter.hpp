@@ -60,6 +60,7 @@ struct Parameter {
         return *this;
     }
 
+    // The rest is for the host to read.
     struct Bound {
         double value;
         bool inclusive;

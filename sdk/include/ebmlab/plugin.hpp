@@ -81,12 +81,19 @@ struct Traits {
         oracle = true;
         return *this;
     }
+    /// Trainers: after a kill even an ended run starts again, because its checkpoints hold more
+    /// than Model::load() gives back, as modes do.
+    Traits& starts_again() {
+        resumes = false;
+        return *this;
+    }
     /// Metrics. One that is neither cannot choose.
     Traits& better(Better value) {
         direction = value;
         return *this;
     }
 
+    // The rest is for the host to read.
     std::set<std::string> provided;
     std::set<std::string> withheld;
     std::vector<Need> needed;
@@ -95,6 +102,7 @@ struct Traits {
     std::set<Part> changed;
     std::set<Part> ignored;
     bool oracle = false;
+    bool resumes = true;
     Better direction = Better::neither;
 };
 

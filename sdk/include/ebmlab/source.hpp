@@ -8,6 +8,9 @@ namespace ebmlab {
 
 /// A file that was read, for the record of the run.
 struct InputFile {
+    /// Takes the checksum of the file's content.
+    static InputFile of(std::string path, std::string_view bytes);
+
     std::string path;
     /// The algorithm and its digest, as in `xxh3:0123abcd`.
     std::string checksum;

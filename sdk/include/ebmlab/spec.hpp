@@ -14,6 +14,7 @@ struct Description : Traits {
     /// A published source of the method.
     void cite(std::string reference) { references.push_back(std::move(reference)); }
 
+    // The rest is for the host to read.
     std::string name;
     Kind kind = Kind::source;
     std::string summary_text;

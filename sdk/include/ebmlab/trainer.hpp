@@ -46,8 +46,9 @@ public:
     /// Works for up to about a second. If training diverges, throws with the step and a remedy.
     virtual Step advance(Context& context) = 0;
     /// Saves everything that changes: after restore(), a newly started run goes on bit for bit.
-    virtual void save(Archive& archive) const = 0;
-    virtual void restore(const Archive& archive) = 0;
+    /// A run that saves nothing starts again after a kill, unless it had ended.
+    virtual void save(Archive& /*archive*/) const {}
+    virtual void restore(const Archive& /*archive*/) {}
 };
 
 /// Moves a model along an objective. Declare the parts that it reads with Traits::reads().

@@ -75,4 +75,11 @@ struct ExactLaw {
                                                Context& context) const = 0;
 };
 
+/// Provided by a model that trains on an approximation, such as mean field: its statistics are
+/// then not the derivatives of its Likelihood, nor the averages over its samples.
+struct ApproximateStatistics {
+    static constexpr Capability capability{"ebmlab.approximate_statistics/1",
+                                           "a model that trains on an approximation"};
+};
+
 } // namespace ebmlab

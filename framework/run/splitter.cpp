@@ -1,10 +1,9 @@
-#include <ebmlab/error.hpp>
-#include <ebmlab/splitter.hpp>
+#include "run/splitter.hpp"
 
 #include <fmt/core.h>
 #include <unordered_map>
 
-namespace ebmlab {
+namespace ebmlab::host {
 namespace {
 
 /// The units that a split keeps whole, rows or groups, lined up so that a test part is one stretch.
@@ -64,4 +63,4 @@ Split split_fraction(const Samples& samples, double fraction, Random random) {
     return lineup.hold_out(lineup.units - held, lineup.units);
 }
 
-} // namespace ebmlab
+} // namespace ebmlab::host

@@ -1,10 +1,10 @@
 #include <ebmlab/corrector.hpp>
 
-class NoiseFloor final : public ebmlab::Corrector {
+class MyPlugin final : public ebmlab::Corrector {
 public:
-    static void describe(ebmlab::Spec<NoiseFloor>& spec) {
+    static void describe(ebmlab::Spec<MyPlugin>& spec) {
         spec.summary("Adds a constant to each eigenvalue of the covariance.");
-        spec.param("level", &NoiseFloor::level_, "The constant.").above(0.0);
+        spec.param("level", &MyPlugin::level_, "The constant.").above(0.0);
         spec.reads(ebmlab::Part::moments).changes(ebmlab::Part::moments);
     }
     void apply(ebmlab::Objective& objective, ebmlab::Context& /*context*/) const override {
@@ -17,4 +17,4 @@ private:
     double level_ = 0.1;
 };
 
-EBMLAB_PLUGIN(NoiseFloor, "noise_floor");
+EBMLAB_PLUGIN(MyPlugin, "my_plugin");

@@ -1,5 +1,7 @@
+// The commands that write out the plugins' declarations.
 #include "cli/console.hpp"
 #include "language/diagnostics.hpp"
+#include "pipeline/schema.hpp"
 #include "registry/catalogue.hpp"
 
 namespace ebmlab::host {
@@ -29,6 +31,11 @@ int plugins_command(const Arguments& arguments) {
         const bool is_one = plugins.size() == 1 && plugins.front()->description.name == wanted;
         print(is_one ? plugin_page(*plugins.front()) : catalogue_list(plugins));
     }
+    return status::done;
+}
+
+int schema_command(const Arguments& arguments) {
+    print(pipeline_schema(load_plugins(arguments)));
     return status::done;
 }
 

@@ -1,22 +1,14 @@
 #pragma once
 
-#include <ebmlab/random.hpp>
-#include <ebmlab/samples.hpp>
+#include <ebmlab/context.hpp>
 
 // Splits keep groups whole, and are contiguous for rows in time order.
-namespace ebmlab {
-
-/// Ascending row indices.
-struct Split {
-    arma::uvec train;
-    arma::uvec test;
-};
+namespace ebmlab::host {
 
 /// Each row is in the test part of exactly one fold. Throws Skipped when there are too few rows.
-/// Context::folds() calls this with the stream that the host and all plugins share.
 std::vector<Split> split_folds(const Samples& samples, std::size_t count, Random random);
 
 /// Holds out about `fraction` of the rows: the last ones for rows in time order.
 Split split_fraction(const Samples& samples, double fraction, Random random);
 
-} // namespace ebmlab
+} // namespace ebmlab::host

@@ -1,0 +1,42 @@
+# What goes into an installation besides the targets, and the Debian packages.
+
+# find_package(ebmlab) works with an installation, and with the build folder.
+include(CMakePackageConfigHelpers)
+set(package_files ${PROJECT_BINARY_DIR}/lib/cmake/ebmlab)
+configure_file(sdk/cmake/ebmlabConfig.cmake ${package_files}/ebmlabConfig.cmake COPYONLY)
+configure_file(sdk/cmake/ebmlabSettings.cmake ${package_files}/ebmlabSettings.cmake COPYONLY)
+write_basic_package_version_file(${package_files}/ebmlabConfigVersion.cmake
+                                 COMPATIBILITY AnyNewerVersion)
+export(EXPORT ebmlabTargets NAMESPACE ebmlab:: FILE ${package_files}/ebmlabTargets.cmake)
+install(EXPORT ebmlabTargets NAMESPACE ebmlab:: DESTINATION lib/cmake/ebmlab)
+install(FILES sdk/cmake/ebmlabConfig.cmake sdk/cmake/ebmlabSettings.cmake
+              ${package_files}/ebmlabConfigVersion.cmake
+        DESTINATION lib/cmake/ebmlab)
+
+install(FILES README.md LICENSE DESTINATION share/doc/ebmlab)
+install(DIRECTORY docs DESTINATION share/doc/ebmlab)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_OUTPUT_FILE_PREFIX packages)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "ebmlab maintainers")
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+
+set(CPACK_DEBIAN_MAIN_PACKAGE_NAME ebmlab)
+set(CPACK_DEBIAN_MAIN_DESCRIPTION "The program, its plugins and recipes, and the SDK for more plugins.")
+# The MATLAB reader opens matio only when it needs it, which dpkg-shlibdeps cannot see.
+string(REPLACE ".so." "" matio_package ${EBMLAB_MATIO_SONAME})
+set(CPACK_DEBIAN_MAIN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, ${matio_package}")
+# What building a plugin takes.
+set(CPACK_DEBIAN_MAIN_PACKAGE_RECOMMENDS
+    "g++, cmake, make, pkg-config, libarmadillo-dev, libfmt-dev, libopenblas-dev")
+set(CPACK_DEBIAN_MAIN_PACKAGE_SUGGESTS ebmlab-mpi)
+
+set(CPACK_DEBIAN_MPI_PACKAGE_NAME ebmlab-mpi)
+set(CPACK_DEBIAN_MPI_DESCRIPTION "Lets the ranks of mpirun or srun share a sweep.")
+set(CPACK_DEBIAN_MPI_PACKAGE_DEPENDS "ebmlab (= ${PROJECT_VERSION}), openmpi-bin")
+
+include(CPack)

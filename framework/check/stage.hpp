@@ -1,0 +1,62 @@
+#pragma once
+
+#include "check/subject.hpp"
+#include "run/data.hpp"
+
+#include <ebmlab/fit.hpp>
+
+namespace ebmlab::host::check {
+
+/// Something wrong with the training rows.
+enum class Flaw : std::uint8_t {
+    none,
+    constant_column,
+    twin_columns,
+    three_rows,
+    far_off,
+    no_rows
+};
+
+/// In the order of Flaw.
+inline constexpr std::array<std::string_view, 6> flaw_names{"sound data",
+                                                            "a constant column",
+                                                            "two equal columns",
+                                                            "three rows",
+                                                            "values near 1e6 that vary by 1",
+                                                            "a covariance without rows"};
+
+SharedSamples with_flaw(const SharedSamples& samples, Flaw flaw);
+
+/// The threads, data and context for one use of the subject.
+class Stage {
+public:
+    Stage(const Subject& subject, const Scene& scene, Flaw flaw = Flaw::none,
+          std::size_t threads = 1);
+
+    [[nodiscard]] const Configured& subject() const { return subject_; }
+    [[nodiscard]] const Machine& machine() const { return machine_; }
+    [[nodiscard]] Context& context() { return context_; }
+    /// Positive, correlated real values, for a kind that needs no company.
+    [[nodiscard]] SharedSamples plain_rows(std::size_t count, std::string_view role) const;
+
+    // The rest is for a scene that has a pipeline.
+
+    [[nodiscard]] const Method& method() const;
+    [[nodiscard]] const Prepared& data() const;
+    /// The end of the estimator's training.
+    [[nodiscard]] Fit fit() const;
+    /// The training and test rows of any point of the sweep.
+    [[nodiscard]] std::unique_ptr<Partition> load(const Experiment& experiment) const;
+
+private:
+    [[nodiscard]] const Partition& partition() const;
+
+    Configured subject_;
+    Flaw flaw_;
+    Machine machine_;
+    HostContext context_;
+    Experiment experiment_;
+    Lazy<std::unique_ptr<Partition>> partition_;
+};
+
+} // namespace ebmlab::host::check
