@@ -9,9 +9,9 @@ string(REGEX MATCH "libmatio\\.so(\\.[0-9]+)?" matio_name ${matio_file})
 ebmlab_common_library(ebmlab_input
     SOURCES common/input/advice.cpp common/input/arrays.cpp common/input/cells.cpp
             common/input/dialect.cpp common/input/document.cpp common/input/encoding.cpp
-            common/input/layout.cpp common/input/npy_format.cpp common/input/records.cpp
-            common/input/sheet.cpp common/input/square.cpp common/input/truth_file.cpp
-            common/input/values.cpp
+            common/input/layout.cpp common/input/npy_format.cpp common/input/quoting.cpp
+            common/input/records.cpp common/input/sheet.cpp common/input/square.cpp
+            common/input/truth_file.cpp common/input/values.cpp
     LINK ZLIB::ZLIB PkgConfig::xxhash)
 
 ebmlab_bundled_plugin(sources/file ebmlab_input)

@@ -1,5 +1,5 @@
 #include "common/input/arrays.hpp"
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 
 #include <fmt/format.h>
 #include <hdf5.h>

@@ -132,6 +132,10 @@ public:
         std::string_view text = as_utf8(file, bytes, storage);
         // Empty lines at the end would cost a copy of the matrix; Ctrl-Z ends a file from DOS.
         text = text.substr(0, text.find_last_not_of("\r\n\x1a") + 1);
+        if (text.starts_with("%%MatrixMarket")) {
+            throw InputError(file + ":1:1: a Matrix Market file lists entries, not rows; save the "
+                                    "dense table as CSV or .npy");
+        }
         ReadOptions options = given;
         if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {
             options.separator = options.separator.value_or(text[4]);

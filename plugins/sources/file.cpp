@@ -1,6 +1,6 @@
 #include "common/input/advice.hpp"
 #include "common/input/cells.hpp"
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 #include "common/input/square.hpp"
 #include "common/input/truth_file.hpp"
 #include "common/input/values.hpp"
@@ -183,12 +183,15 @@ private:
                                          "data; choose rows within them",
                                          sheet.file(), last, sheet.height()));
         }
-        if (const std::string_view label = sheet.grid().word(last - 1, 0);
-            is_summary_label(label)) {
-            throw InputError(
-                fmt::format("{}: the row {} sums up the others and is no sample; leave "
-                            "it out with data.rows=[{},{}], or rename it",
-                            sheet.place(last - 1, 0), shown(label), first, last - 1));
+        for (std::size_t column = 0; column < std::max<std::size_t>(sheet.label_count(), 1);
+             ++column) {
+            if (const std::string_view label = sheet.grid().word(last - 1, column);
+                is_summary_label(label)) {
+                throw InputError(fmt::format("{}: the row {} sums up the others and is no sample; "
+                                             "leave it out with data.rows=[{},{}], or rename it",
+                                             sheet.place(last - 1, column), shown(label), first,
+                                             last - 1));
+            }
         }
         std::vector<std::size_t> rows(last - first + 1);
         std::iota(rows.begin(), rows.end(), first - 1);

@@ -105,7 +105,7 @@ public:
             levels.col(0).fill(levels.col(0).min());
             levels.col(1).fill(levels.col(1).max());
             context.notice(
-                fmt::format("Values above {} were taken as 1, and the others as 0.", common));
+                fmt::format("Values above {:g} were taken as 1, and the others as 0.", common));
         }
         return std::make_unique<Thresholds>(std::move(thresholds), std::move(levels));
     }

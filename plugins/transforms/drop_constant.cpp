@@ -1,4 +1,4 @@
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 
 #include <ebmlab/transform.hpp>
 

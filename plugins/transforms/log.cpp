@@ -1,4 +1,4 @@
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 
 #include <ebmlab/transform.hpp>
 
@@ -16,9 +16,8 @@ public:
         const arma::mat& rows = samples.rows();
         if (const arma::uword lowest = rows.index_min(); rows[lowest] + offset_ <= 0.0) {
             throw InputError(
-                fmt::format("`log` needs positive values, and the column {} holds {}; give it an "
-                            "`offset` above "
-                            "{}, or use `rank_normal`",
+                fmt::format("`log` needs positive values, and the column {} holds {}; "
+                            "give it an `offset` above {}, or use `rank_normal`",
                             input::shown(samples.variables().names[lowest / rows.n_rows]),
                             rows[lowest], 0.0 - rows[lowest]));
         }

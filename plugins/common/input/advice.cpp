@@ -1,6 +1,7 @@
 #include "common/input/advice.hpp"
 
-#include "common/input/encoding.hpp"
+#include "common/input/cells.hpp"
+#include "common/input/quoting.hpp"
 #include "common/input/square.hpp"
 
 #include <fmt/format.h>
@@ -35,6 +36,36 @@ bool counts_rows(const arma::mat& rows, std::size_t column) {
     return rows.n_rows >= 10;
 }
 
+/// False when no column seems to label the rows.
+bool warn_of_labels(const Samples& samples, Context& context) {
+    const std::vector<std::string>& names = samples.variables().names;
+    for (std::size_t column = 0; column < names.size(); ++column) {
+        const bool counts = counts_rows(samples.rows(), column);
+        if (counts || is_index_heading(names[column])) {
+            context.warn(fmt::format(
+                "The column {} {}, but was taken as a variable; data.drop leaves it out.",
+                shown(names[column]), counts ? "only counts the rows" : "is named like a label"));
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Binary models keep such units, so no transform would name them.
+void name_silent_units(const Samples& samples, Context& context) {
+    std::vector<std::string> silent;
+    for (std::size_t column = 0; column < samples.width(); ++column) {
+        if (arma::all(samples.rows().col(column) == samples.rows()(0, column))) {
+            silent.push_back(samples.variables().names[column]);
+        }
+    }
+    if (!silent.empty()) {
+        context.notice(fmt::format("The data say nothing of the couplings of a unit that never "
+                                   "changes: {}. data.drop leaves it out.",
+                                   some_of(silent)));
+    }
+}
+
 void advise_on_order(const std::string& file, const Samples& samples, Context& context) {
     if (samples.sampling().time_ordered || !samples.sampling().groups.empty()) {
         return;
@@ -64,7 +95,8 @@ void advise(const std::string& file, const Samples& samples, Context& context) {
     if (rows.n_cols > 1 && is_nearly_symmetric(rows)) {
         context.warn(fmt::format("{} is square and symmetric, so it looks like a covariance, but "
                                  "its rows were taken as samples. If it is the covariance of M "
-                                 "samples, set data.covariance_of=M.",
+                                 "samples, set data.covariance_of=M (and for `fit`, the recipe "
+                                 "gaussian_couplings).",
                                  file));
         return;
     }
@@ -73,13 +105,12 @@ void advise(const std::string& file, const Samples& samples, Context& context) {
                                    "set data.separator.",
                                    file));
     }
-    if (counts_rows(rows, 0)) {
-        context.warn(fmt::format("The column {} only counts the rows, but was taken as a variable; "
-                                 "data.drop leaves it out.",
-                                 shown(samples.variables().names[0])));
-        return;
+    if (samples.variables().domain == Domain::binary) {
+        name_silent_units(samples, context);
     }
-    advise_on_order(file, samples, context);
+    if (!warn_of_labels(samples, context)) {
+        advise_on_order(file, samples, context);
+    }
 }
 
 } // namespace ebmlab::input

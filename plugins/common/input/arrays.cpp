@@ -1,6 +1,6 @@
 #include "common/input/arrays.hpp"
 
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 
 #include <bit>
 #include <cstring>
@@ -148,9 +148,8 @@ Grid decode_array(const std::string& file, std::string_view bytes, const Shape& 
     const std::size_t size = checked_size(file, shape, context);
     if (bytes.size() != size * type.size) {
         throw InputError(fmt::format(
-            "{}: an array of {} takes {} bytes, and there are {}; the file is {}, so save or copy "
-            "it "
-            "again",
+            "{}: an array of {} takes {} bytes, and there are {}; the file is {}, so "
+            "save or copy it again",
             file, fmt::join(shape, " x "), size * type.size, bytes.size(),
             bytes.size() < size * type.size ? "cut off" : "damaged or holds more than one array"));
     }

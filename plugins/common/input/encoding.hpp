@@ -2,7 +2,6 @@
 
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace ebmlab::input {
 
@@ -11,11 +10,5 @@ bool looks_like_text(std::string_view bytes);
 
 /// UTF-8, UTF-16 or Latin-1 as UTF-8 without a byte-order mark: a view of `bytes` or of `storage`.
 std::string_view as_utf8(const std::string& file, std::string_view bytes, std::string& storage);
-
-/// A user's text in quotes, shortened and on one line, for a message.
-std::string shown(std::string_view text);
-
-/// Up to eight of the names, for a message.
-std::string some_of(const std::vector<std::string>& names);
 
 } // namespace ebmlab::input

@@ -1,7 +1,7 @@
 #include "common/input/layout.hpp"
 
 #include "common/input/cells.hpp"
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,6 +20,14 @@ Content content_of(std::string_view cell) {
         return Content::number;
     }
     return parse_flag(cell) ? Content::flag : Content::text;
+}
+
+/// An apostrophe keeps a spreadsheet from running a name such as `=A1`, and ebmlab writes one too.
+std::string without_formula_guard(const std::string& name) {
+    const std::size_t sign = name.find_first_of("=+-@");
+    const bool guarded =
+        name.starts_with('\'') && sign != std::string::npos && sign == name.find_first_not_of("' ");
+    return name.substr(guarded ? 1 : 0);
 }
 
 /// How one row compares with the columns that hold values.
@@ -230,23 +238,32 @@ private:
 
     /// Without a header, a row of several cells above the data is more likely damaged than a title.
     void require_titles(std::size_t count) const {
-        const bool prose = opening_.separator == blanks || opening_.separator == no_separator;
+        if (opening_.separator == no_separator) {
+            return;
+        }
+        const bool prose = opening_.separator == blanks;
         for (const Record& row : std::span(rows_).first(count)) {
-            if (row.filled() > 1 && (!prose || compare(row).fits > 0) &&
-                opening_.separator != no_separator) {
-                throw InputError(fmt::format(
-                    "{}:{}:{}: this line has {} cells and the rows below it have {}; give every "
-                    "column one name, or pass over the line with data.skip={}",
-                    file_, row.line, std::min(row.filled(), filled_) + 1, row.filled(), filled_,
-                    row.line));
+            if (row.filled() < 2 || (prose && compare(row).fits == 0)) {
+                continue;
             }
+            if (row.filled() == filled_) {
+                throw InputError(fmt::format("{}:{}:1: this line holds words where the rows below "
+                                             "it have values; set data.header=true if they are "
+                                             "names, or pass over the line with data.skip={}",
+                                             file_, row.line, row.line));
+            }
+            throw InputError(fmt::format(
+                "{}:{}:{}: this line has {} cells and the rows below it have {}; give every "
+                "column one name, or pass over the line with data.skip={}",
+                file_, row.line, std::min(row.filled(), filled_) + 1, row.filled(), filled_,
+                row.line));
         }
     }
 
     void take_names(const Record& row, Layout& layout) const {
         layout.names.resize(lacks_first_heading(row) ? 1 : 0);
         for (const Field& field : std::span(row.fields).first(row.filled())) {
-            layout.names.push_back(field.unescaped());
+            layout.names.push_back(without_formula_guard(field.unescaped()));
         }
         layout.width = std::max(layout.width, layout.names.size());
         layout.required = std::max(layout.required, layout.names.size());

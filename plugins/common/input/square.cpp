@@ -71,10 +71,9 @@ arma::mat checked_covariance(arma::mat matrix, const std::string& file, Context&
     const double lowest = spectrum.values.min();
     if (lowest < -rounding * std::sqrt(static_cast<double>(matrix.n_rows))) {
         throw InputError(fmt::format(
-            "{}: this is no covariance, because its lowest eigenvalue is {:.4g}; correlations "
-            "taken "
-            "pair by pair from incomplete rows can do that, so give the rows themselves, or a "
-            "covariance of complete rows",
+            "{}: this is no covariance, because its lowest eigenvalue is {:.4g}; "
+            "correlations taken pair by pair from incomplete rows can do that, so give the rows "
+            "themselves, or a covariance of complete rows",
             file, Spectrum::of(matrix).values.min()));
     }
     if (lowest >= 0.0) {

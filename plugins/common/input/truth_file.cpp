@@ -3,6 +3,7 @@
 #include "common/input/cells.hpp"
 #include "common/input/dialect.hpp"
 #include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 #include "common/input/square.hpp"
 
 #include <fmt/format.h>
@@ -35,6 +36,11 @@ std::map<std::string, std::string> aliases_of(const Names& all) {
     return aliases;
 }
 
+bool denies_edge(std::string_view weight) {
+    return parse_number(weight, '.') == 0.0 || parse_number(weight, ',') == 0.0 ||
+           parse_flag(weight) == false;
+}
+
 arma::mat read_edges(const Document& document, const Names& all, const Names& kept) {
     std::string storage;
     const std::string_view text = as_utf8(document.name, document.bytes, storage);
@@ -62,8 +68,7 @@ arma::mat read_edges(const Document& document, const Names& all, const Names& ke
                 pair.push_back(found->second);
             }
         }
-        if (pair.size() == 2 && pair[0] != pair[1] &&
-            parse_number(record.fields[2].text, '.') != 0.0) {
+        if (pair.size() == 2 && pair[0] != pair[1] && !denies_edge(record.fields[2].text)) {
             edges(pair[0], pair[1]) = edges(pair[1], pair[0]) = 1.0;
         }
     }

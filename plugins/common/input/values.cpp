@@ -1,7 +1,7 @@
 #include "common/input/values.hpp"
 
 #include "common/input/cells.hpp"
-#include "common/input/encoding.hpp"
+#include "common/input/quoting.hpp"
 
 #include <fmt/format.h>
 

@@ -8,6 +8,10 @@
 
 namespace ebmlab::test {
 
+inline std::string as_text(const arma::mat& rows) {
+    return read_text(TempFolder().write_rows("rows.csv", rows));
+}
+
 /// A file `data` with these bytes, loaded by the source `file` with further parameters.
 struct Loaded {
     explicit Loaded(std::string_view bytes, std::string_view parameters = "")

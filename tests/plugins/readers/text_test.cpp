@@ -153,6 +153,7 @@ BOOST_AUTO_TEST_CASE(awkward_names_stay_as_they_are) {
     check_reads("<b>,\"a,\"\"b\"\"\",`x`,=A1,p44/42,Item #1\n1,2,3,4,5,6\n2,2,3,4,5,7\n",
                 {{1, 2, 3, 4, 5, 6}, {2, 2, 3, 4, 5, 7}}, "<b>|a,\"b\"|`x`|=A1|p44/42|Item #1");
     check_reads("a,a,a.2" + clean.substr(5), table, "a|a.3|a.2", "twice");
+    check_reads("'=A1,'a-b,''+" + clean.substr(5), table, "=A1|'a-b|'+");
 }
 
 BOOST_AUTO_TEST_CASE(faults_are_refused_with_their_place) {
@@ -181,6 +182,8 @@ BOOST_AUTO_TEST_CASE(faults_are_refused_with_their_place) {
     BOOST_TEST(refused("a\tb\n1,234\t2\n3\t4\n", {"data:2:1:", "data.decimal"}));
     BOOST_TEST(refused("a;b\n1,5;2\n3.5;4\n5;6\n", {"data:3:1:", "\"3.5\""}));
     BOOST_TEST(refused("who,a,b\np,1,2\nq,3,4\nTotal,4,6\n", {"data:4:1:", "data.rows=[1,2]"}));
+    BOOST_TEST(refused("id,who,a\n1,p,1\n2,q,3\n,Total,4\n", {"data:4:2:", "data.rows=[1,2]"}));
+    BOOST_TEST(refused(clean, {"data:1:1:", "data.header=true"}, "header: false"));
 }
 
 BOOST_AUTO_TEST_CASE(files_without_samples_are_refused) {
@@ -191,6 +194,8 @@ BOOST_AUTO_TEST_CASE(files_without_samples_are_refused) {
     BOOST_TEST(refused("a,b\n$1,$2\n$3,$4\n", {"data:2:1:", "plain numbers"}));
     BOOST_TEST(refused("a,b\nred,big\nblue,small\n", {"no column holds numbers"}));
     BOOST_TEST(refused("PK\x03\x04 and so on", {"workbook", "CSV"}));
+    BOOST_TEST(refused("%%MatrixMarket matrix coordinate real general\n2 2 2\n1 1 5\n2 2 7\n",
+                       {"Matrix Market", "CSV"}));
     const std::string packed = gzipped(clean);
     for (std::size_t size = 2; size < packed.size(); ++size) {
         BOOST_TEST(refused(packed.substr(0, size), {"gzip", "cut off"}));
@@ -216,7 +221,6 @@ BOOST_AUTO_TEST_CASE(the_user_can_overrule_each_guess) {
 BOOST_AUTO_TEST_CASE(printed_numbers_read_back_exactly) {
     Random random(1, 0);
     const arma::mat rows = random.normals(300, 7) % arma::exp(100 * random.normals(300, 7));
-    const TempFolder folder;
-    const Loaded loaded(read_text(folder.write_rows("rows.csv", rows)));
+    const Loaded loaded(as_text(rows));
     BOOST_TEST(arma::approx_equal(loaded.rows(), rows, "absdiff", 0.0));
 }

@@ -9,10 +9,6 @@ namespace {
 
 const std::string survey = "who,a,b,c\np,1,2,3\nq,4,NA,6\np,7,8,10\nr,0,1,5\n";
 
-std::string as_text(const arma::mat& rows) {
-    return read_text(TempFolder().write_rows("rows.csv", rows));
-}
-
 template <class C> bool provides(const std::string& parameters) {
     Traits traits;
     make<Source>("{use: file, path: unread, " + parameters + "}")->refine(traits);
@@ -128,6 +124,10 @@ BOOST_AUTO_TEST_CASE(suspicious_tables_get_a_notice) {
     BOOST_TEST(wide.context.said("data.transpose=true"));
     BOOST_TEST(Loaded(as_text(arma::join_rows(arma::regspace(1, 400), noise)))
                    .context.said("only counts the rows"));
+    BOOST_TEST(Loaded(as_text(arma::join_rows(noise, arma::regspace(1, 400))))
+                   .context.said("\"x6\" only counts the rows"));
+    BOOST_TEST(Loaded("a,ID\n1,70\n2,31\n0,5\n").context.said("\"ID\" is named like a label"));
+    BOOST_TEST(Loaded("0,1,0\n0,0,1\n0,1,1\n").context.said("never changes: \"x1\"."));
 }
 
 BOOST_AUTO_TEST_CASE(too_many_variables_are_refused_with_the_estimate) {
@@ -140,7 +140,8 @@ BOOST_AUTO_TEST_CASE(too_many_variables_are_refused_with_the_estimate) {
 BOOST_AUTO_TEST_CASE(the_truth_may_list_edges) {
     const TempFolder folder;
     for (const char* text : {"\"Cause\",\"Effect\"\n\"c\",\"a\"\n\"a\",\"b\"\n", "a c\nb a\n",
-                             "from,to,weight\na,c,0.5\na,b,-1\nb,c,0\n", "1,3\n3,1\n1,2\n"}) {
+                             "from,to,weight\na,c,0.5\na,b,-1\nb,c,0\n", "1,3\n3,1\n1,2\n",
+                             "a;c;yes\na;b;0,5\nb;c;0,0\nc;b;FALSE\n"}) {
         const std::string truth = "truth: " + folder.write("edges", text);
         const Loaded loaded(survey, "missing: mean, " + truth);
         BOOST_TEST(deviation(*loaded.dataset.truth.edges, {{0, 1, 1}, {1, 0, 0}, {1, 0, 0}}) ==

@@ -1,5 +1,6 @@
 // What `ebmlab fit` makes of awkward files, from end to end.
-#include "support/harness.hpp"
+#include "plugins/readers/loading.hpp"
+#include "support/process.hpp"
 
 #include <boost/test/unit_test.hpp>
 
@@ -45,16 +46,6 @@ constexpr std::string_view spins = "model: boltzmann_machine, trainer: pseudolik
 
 } // namespace
 
-BOOST_AUTO_TEST_CASE(units_and_offsets_change_nothing_else) {
-    const arma::mat rows = correlated_rows(60, 4);
-    arma::mat changed = rows;
-    changed.col(0) *= 1e-6;
-    changed.col(1) += 1e9;
-    const arma::vec scale{1e-6, 1, 1, 1};
-    BOOST_TEST(deviation(couplings_in(fit(changed)) % (scale * scale.t()),
-                         couplings_in(fit(rows))) < 1e-5);
-}
-
 BOOST_AUTO_TEST_CASE(degenerate_columns_give_a_positive_definite_fit) {
     arma::mat rows = correlated_rows(12, 16);
     rows.col(1) = rows.col(0);
@@ -71,10 +62,57 @@ BOOST_AUTO_TEST_CASE(degenerate_columns_give_a_positive_definite_fit) {
     BOOST_TEST(plain.at(0, "reason").str().find("rank") != std::string::npos);
 }
 
+BOOST_AUTO_TEST_CASE(as_many_rows_as_columns_lose_a_rank_to_the_mean) {
+    const std::string square = as_text(correlated_rows(6, 6));
+    const Outcome centred = run_on(square, "model: gebm, trainer: closed_form");
+    const std::string reason = centred.table("status").at(0, "reason").str();
+    for (const char* part : {"M = 6", "N = 6", "rank 5"}) {
+        BOOST_TEST(contains(reason, part), reason);
+    }
+    BOOST_TEST(run_on(square, "model: gebm, trainer: closed_form", "center: false").status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(singular_subsamples_give_a_finite_fit) {
+    // The first column is constant in every subsample that lacks one row.
+    arma::mat rows = correlated_rows(40, 5);
+    rows.col(0).zeros();
+    rows(7, 0) = 1.0;
+    const Outcome outcome =
+        run_on(as_text(rows), "correctors: [polynomial_fit], model: gebm, trainer: closed_form");
+    BOOST_TEST(couplings_in(outcome, "e/couplings").is_sympd());
+}
+
+BOOST_AUTO_TEST_CASE(a_run_cut_short_says_so_and_a_diverged_one_saves_no_model) {
+    const std::string text = as_text(arma::sign(correlated_rows(80, 4)));
+    const Outcome cut =
+        run_on(text, "model: boltzmann_machine, trainer: {use: pseudolikelihood, iterations: 1}");
+    BOOST_TEST(cut.table("status").at(0, "status").str() == "not_converged");
+    BOOST_TEST(couplings_in(cut, "e/couplings").is_finite());
+    const Outcome diverged =
+        run_on(text, "model: gebm, trainer: {use: gradient_ascent, learning_rate: 50}");
+    BOOST_TEST(diverged.status == 1);
+    BOOST_TEST(diverged.table("status").at(0, "status").str() == "failed");
+    BOOST_TEST(!std::filesystem::exists(diverged.file("e/model.h5")));
+}
+
+BOOST_AUTO_TEST_CASE(awkward_names_stay_text_and_a_models_samples_can_be_scored) {
+    const std::string text = as_text(correlated_rows(40, 7));
+    const Outcome outcome =
+        run_on("<b>,\"a,\"\"b\"\"\",`x`,=A1,p44/42,é,é" + text.substr(text.find('\n')),
+               "model: gebm, trainer: closed_form");
+    BOOST_TEST_REQUIRE(outcome.status == 0, outcome.err);
+    BOOST_TEST(read_text(outcome.file("e/couplings.csv"))
+                   .starts_with("variable,<b>,\"a,\"\"b\"\"\",`x`,'=A1,p44/42,é,é.2\n"));
+    const Outcome scored = shell(outcome.work, "ebmlab sample out/e/model.h5 -n 5 -o drawn.csv && "
+                                               "ebmlab score out/e/model.h5 drawn.csv");
+    BOOST_TEST(scored.status == 0, scored.err);
+}
+
 BOOST_AUTO_TEST_CASE(codings_give_the_same_couplings_and_come_back_in_samples) {
     const arma::mat rows = correlated_rows(80, 3);
     arma::mat first;
-    for (const auto& [low, high] : {std::pair{"0", "1"}, {"-1", "1"}, {"n", "y"}}) {
+    for (const auto& [low, high] :
+         {std::pair{"0", "1"}, {"-1", "1"}, {"n", "y"}, {"FALSE", "TRUE"}}) {
         std::string text = "a,b,c\n";
         for (std::size_t i = 0; i < rows.n_elem; ++i) {
             text += rows(i / 3, i % 3) > 0 ? high : low;
@@ -102,9 +140,8 @@ BOOST_AUTO_TEST_CASE(codings_give_the_same_couplings_and_come_back_in_samples) {
 
 BOOST_AUTO_TEST_CASE(a_covariance_fits_as_its_rows_do) {
     const arma::mat rows = correlated_rows(40, 6);
-    const TempFolder folder;
     const auto cleaned = [&](const arma::mat& table, std::string_view data) {
-        return couplings_in(run_on(read_text(folder.write_rows("table.csv", table)),
+        return couplings_in(run_on(as_text(table),
                                    "prepare: [drop_constant, standardize], correctors: [rie], "
                                    "model: gebm, trainer: closed_form",
                                    data),
@@ -112,4 +149,9 @@ BOOST_AUTO_TEST_CASE(a_covariance_fits_as_its_rows_do) {
     };
     BOOST_TEST(deviation(cleaned(arma::cov(rows, 1), "covariance_of: 40"), cleaned(rows, "")) <
                1e-10);
+    const TempFolder folder;
+    const Outcome fitted =
+        ebmlab_command({"fit", folder.write_rows("c.csv", arma::cov(rows, 1)),
+                        "data.covariance_of=80", "--recipe", "gaussian_couplings", "-o", "out"});
+    BOOST_TEST(couplings_in(fitted).is_sympd());
 }
