@@ -94,7 +94,8 @@ public:
             .above(0.0);
         spec.param("samples", &EnergyLandscape::samples_,
                    "How many samples, and at most how many rows, to draw.")
-            .at_least(1);
+            .at_least(1)
+            .at_most(1e6);
         spec.param("sampler", &EnergyLandscape::sampler_, "What draws the samples.");
         spec.needs<SmoothEnergy>();
     }

@@ -24,11 +24,11 @@ public:
         }
         const SharedState origin = fit.model->initial(*fit.objective, context);
         const arma::mat train = score::training_rows(*origin, *fit.objective);
-        const score::TangentPlan plan(*origin, train, score::Space::smaller);
+        const score::TangentPlan plan(*origin, train);
         if (const std::string refusal = plan.refusal(max_size_); !refusal.empty()) {
             throw Skipped(refusal);
         }
-        const score::TangentFlow flow(*origin, train, score::Space::smaller, context);
+        const score::TangentFlow flow(*origin, train, context);
         const arma::mat rows = score::measuring_rows(*origin, *fit.test, *fit.truth, context);
         const arma::mat predicted = prediction(*origin, flow.shift(fit.time, 0.0), rows);
         const double moved = score::mean_square(predicted - origin->as<Score>().score(rows));

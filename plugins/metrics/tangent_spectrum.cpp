@@ -23,7 +23,7 @@ public:
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& context) const override {
         const arma::mat rows = score::training_rows(*fit.state, *fit.objective);
-        const score::TangentPlan plan(*fit.state, rows, score::Space::smaller);
+        const score::TangentPlan plan(*fit.state, rows);
         if (const std::string refusal = plan.refusal(max_size_); !refusal.empty()) {
             throw Skipped(refusal);
         }

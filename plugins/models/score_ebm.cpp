@@ -219,9 +219,9 @@ public:
                                "the parameters of score_ebm");
         // The same in every fold, so that folds judge the network that is then refitted.
         Random random = context.repeat_random("score_ebm.weights");
-        return std::make_shared<Network>(frame(objective.samples().moments()),
-                                         random.normals(n + 2, width_).t(), arma::mat(),
-                                         arma::eye(n, n));
+        const Frame fixed = frame(objective.samples().moments());
+        return std::make_shared<Network>(fixed, random.normals(n + 2, width_).t(), arma::mat(),
+                                         confined(arma::eye(n, n), fixed));
     }
 
     [[nodiscard]] SharedState load(const Archive& archive, std::size_t n) const override {

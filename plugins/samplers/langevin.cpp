@@ -194,6 +194,12 @@ public:
     [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
                                  Context& context) const override {
         const Reference reference = reference_of(state);
+        // A move holds about this many copies of a population.
+        constexpr double copies = 12.0;
+        context.require_memory(
+            sizeof(double) * static_cast<double>(reference.mean.n_elem) *
+                (static_cast<double>(count) + (copies * static_cast<double>(chains_))),
+            "the samples and chains of langevin");
         const std::size_t populations = (count + chains_ - 1) / chains_;
         arma::mat rows(count, reference.mean.n_elem);
         arma::uvec settled(populations);
@@ -212,9 +218,8 @@ public:
         });
         if (!arma::all(settled)) {
             context.warn(fmt::format("The Langevin chains did not reach equilibrium within "
-                                     "max_steps = {}, so the samples "
-                                     "may not follow the model. Raise max_steps, or stop training "
-                                     "earlier for a smoother "
+                                     "max_steps = {}, so the samples may not follow the model. "
+                                     "Raise max_steps, or stop training earlier for a smoother "
                                      "energy.",
                                      max_steps_));
         }

@@ -41,10 +41,9 @@ public:
         spec.param("ridge", &NtkFlow::ridge_,
                    "Adds ridge / 2 times the parameters' squared distance from their start.")
             .at_least(0.0);
-        spec.choice("space", &NtkFlow::space_, {"smaller", "parameters", "samples"},
-                    "Which matrix to decompose, P x P or MN x MN. The result is the same.");
         spec.param("max_size", &NtkFlow::max_size_,
-                   "The largest side of that matrix. Time grows as its cube.")
+                   "The largest side of the matrix to decompose, which is the lesser of the "
+                   "numbers of parameters and of values in the rows. Time grows as its cube.")
             .at_least(1);
         spec.needs<EnergyDerivatives>().needs<Parameters>().reads(Part::moments);
     }
@@ -61,14 +60,13 @@ public:
                                              Context& context) const override {
         const SharedState origin = problem.model.initial(problem.objective, context);
         const arma::mat rows = score::training_rows(*origin, problem.objective);
-        const std::string refusal = score::TangentPlan(*origin, rows, space_).refusal(max_size_);
+        const std::string refusal = score::TangentPlan(*origin, rows).refusal(max_size_);
         if (!refusal.empty()) {
             throw InputError(
                 fmt::format("ntk_flow: {}; score_matching has no such limit", refusal));
         }
-        score::warn_of_repeated_values(*origin, problem.objective.samples(), context);
-        const auto flow =
-            std::make_shared<const score::TangentFlow>(*origin, rows, space_, context);
+        score::warn_unless_continuous(*origin, problem.objective.samples(), context);
+        const auto flow = std::make_shared<const score::TangentFlow>(*origin, rows, context);
         return score::timed_run(times_, [origin, flow, ridge = ridge_](double time, Context& now) {
             return state_after(*origin, flow->shift(time, ridge), now);
         });
@@ -77,7 +75,6 @@ public:
 private:
     std::vector<double> times_ = default_times();
     double ridge_ = 0.0;
-    score::Space space_ = score::Space::smaller;
     std::size_t max_size_ = score::default_max_size;
 };
 

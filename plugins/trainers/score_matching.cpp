@@ -1,4 +1,5 @@
 #include "common/score/descent_run.hpp"
+#include "common/score/matching.hpp"
 #include "common/score/relaxation.hpp"
 #include "common/score/timed_run.hpp"
 
@@ -73,9 +74,13 @@ public:
             return;
         }
         score::check_times(*times_);
-        if (batch || update != descent::Rule::plain || schedule != descent::Decay::constant) {
-            throw InputError("`times` gives the exact flow, which has no `batch`, `update` or "
-                             "`schedule`; to take steps, use `checkpoints` instead");
+        const Options unset;
+        if (learning_rate != unset.learning_rate || steps != unset.steps || batch ||
+            checkpoints != unset.checkpoints || update != unset.update ||
+            schedule != unset.schedule) {
+            throw InputError(
+                "`times` gives the exact flow, which has no `learning_rate`, `steps`, "
+                "`batch`, `checkpoints`, `update` or `schedule`; remove them, or `times`");
         }
     }
 
@@ -102,6 +107,7 @@ public:
         const auto& model = problem.model.as<PrecisionModel>();
         const Objective& objective = problem.objective;
         const Tangent force = affine_force(objective);
+        score::warn_of_dependent_columns(objective.samples(), context);
         return score::timed_run(*times_, [&model, &objective, force, init = init_.value_or(0.0)](
                                              double time, Context& /*context*/) {
             return model.from_modes(objective.moments().mean(),

@@ -18,7 +18,7 @@ public:
         : SteppedRun(options, std::move(start), objective, context), options_(options),
           rows_(training_rows(state(), objective)),
           initial_loss_(full_loss(state(), context).value) {
-        warn_of_repeated_values(state(), objective.samples(), context);
+        warn_unless_continuous(state(), objective.samples(), context);
     }
 
 private:

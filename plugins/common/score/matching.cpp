@@ -39,7 +39,18 @@ arma::mat training_rows(const State& state, const Objective& objective) {
                                                    : sigma_points(objective.moments());
 }
 
-void warn_of_repeated_values(const State& state, const Samples& samples, Context& context) {
+void warn_of_dependent_columns(const Samples& samples, Context& context) {
+    const double attainable = std::min(static_cast<double>(samples.width()),
+                                       samples.count() - (samples.sampling().center ? 1.0 : 0.0));
+    if (static_cast<double>(samples.moments()->spectrum().rank()) < attainable) {
+        context.warn("Some columns are constant, or combinations of others. Across them the "
+                     "score-matching loss falls without bound, on held-out rows too, so it cannot "
+                     "choose a time or a model. Drop such columns.");
+    }
+}
+
+void warn_unless_continuous(const State& state, const Samples& samples, Context& context) {
+    warn_of_dependent_columns(samples, context);
     if (is_quadratic(state)) {
         return;
     }

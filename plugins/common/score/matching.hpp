@@ -16,8 +16,11 @@ bool is_quadratic(const State& state);
 /// they will do and are needed or fewer, and otherwise the training rows.
 arma::mat training_rows(const State& state, const Objective& objective);
 
-/// Warns when a flexible energy is about to be fitted to values that are not continuous.
-void warn_of_repeated_values(const State& state, const Samples& samples, Context& context);
+/// Warns when columns depend on each other exactly, so that the loss has no minimum.
+void warn_of_dependent_columns(const Samples& samples, Context& context);
+
+/// The same, and when a flexible energy is about to be fitted to repeated values.
+void warn_unless_continuous(const State& state, const Samples& samples, Context& context);
 
 /// Rows to measure a state on. For moments alone they are sigma points if the energy is quadratic,
 /// and otherwise, for the population of a Gaussian truth, a fixed draw from it.

@@ -23,10 +23,10 @@ arma::mat feature_covariance(const EnergyDerivatives& energy, const arma::mat& r
     return sum / static_cast<double>(rows.n_rows);
 }
 
-/// The matrix of a Space. In sample space it also hands back the features.
-arma::mat tangent_matrix(const State& state, const arma::mat& rows, Space space,
-                         arma::mat& features, Context& context) {
-    const TangentPlan plan(state, rows, space);
+/// The matrix of the plan. In sample space it also hands back the features.
+arma::mat tangent_matrix(const State& state, const arma::mat& rows, arma::mat& features,
+                         Context& context) {
+    const TangentPlan plan(state, rows);
     context.require_memory(plan.bytes(), "the tangent kernel");
     const auto& energy = state.as<EnergyDerivatives>();
     if (!plan.in_samples) {
@@ -45,10 +45,9 @@ void require_decomposed(bool success) {
 
 } // namespace
 
-TangentPlan::TangentPlan(const State& state, const arma::mat& rows, Space space)
+TangentPlan::TangentPlan(const State& state, const arma::mat& rows)
     : parameter_count(state.as<Parameters>().parameters().n_elem), sample_count(rows.n_elem),
-      in_samples(space == Space::smaller ? sample_count < parameter_count
-                                         : space == Space::samples) {}
+      in_samples(sample_count < parameter_count) {}
 
 double TangentPlan::bytes() const {
     // The matrix, its eigenvectors, and twice as much as LAPACK's workspace.
@@ -66,23 +65,21 @@ std::string TangentPlan::refusal(std::size_t max_size) const {
     return fmt::format(
         "the tangent kernel would be {0} x {0} ({1} parameters, {2} values in the rows), above "
         "max_size = {3}. It would take about {4:.0f} MB, and {5:.1f} times as long as at the "
-        "limit. "
-        "Use fewer rows or a narrower model, or raise max_size",
+        "limit. Use fewer rows or a narrower model, or raise max_size",
         size(), parameter_count, sample_count, max_size, std::ceil(bytes() / 1e6), slowdown);
 }
 
 arma::vec tangent_spectrum(const State& state, const arma::mat& rows, Context& context) {
     arma::mat features;
     arma::vec values;
-    require_decomposed(
-        arma::eig_sym(values, tangent_matrix(state, rows, Space::smaller, features, context)));
+    require_decomposed(arma::eig_sym(values, tangent_matrix(state, rows, features, context)));
     return arma::clamp(arma::reverse(values), 0.0, arma::datum::inf);
 }
 
-TangentFlow::TangentFlow(const State& state, const arma::mat& rows, Space space, Context& context)
+TangentFlow::TangentFlow(const State& state, const arma::mat& rows, Context& context)
     : gradient_(mean_loss(state.as<EnergyDerivatives>(), rows, context).gradient) {
     require_decomposed(
-        arma::eig_sym(values_, vectors_, tangent_matrix(state, rows, space, features_, context)));
+        arma::eig_sym(values_, vectors_, tangent_matrix(state, rows, features_, context)));
     values_.clamp(0.0, arma::datum::inf);
     const arma::vec drive =
         features_.empty() ? gradient_

@@ -5,16 +5,13 @@
 
 namespace ebmlab::score {
 
-/// Where the tangent features F are contracted: F F' / M is P x P, and the kernel F' F / M is
-/// MN x MN. The two share their nonzero eigenvalues.
-enum class Space : std::uint8_t { smaller, parameters, samples };
-
 /// The side of the largest matrix to decompose unless the user allows more.
 inline constexpr std::size_t default_max_size = 4096;
 
-/// The matrix that a state, its rows and a Space call for.
+/// The smaller of two matrices of the tangent features F, which share their nonzero eigenvalues:
+/// F F' / M is P x P, and in sample space the kernel F' F / M is MN x MN.
 struct TangentPlan {
-    TangentPlan(const State& state, const arma::mat& rows, Space space);
+    TangentPlan(const State& state, const arma::mat& rows);
 
     [[nodiscard]] std::size_t size() const { return in_samples ? sample_count : parameter_count; }
     [[nodiscard]] double bytes() const;
@@ -34,7 +31,7 @@ arma::vec tangent_spectrum(const State& state, const arma::mat& rows, Context& c
 /// One eigendecomposition serves all times and ridges.
 class TangentFlow {
 public:
-    TangentFlow(const State& state, const arma::mat& rows, Space space, Context& context);
+    TangentFlow(const State& state, const arma::mat& rows, Context& context);
 
     /// The change of the parameters after `time`, under the penalty ridge |change|^2 / 2.
     [[nodiscard]] arma::vec shift(double time, double ridge) const;

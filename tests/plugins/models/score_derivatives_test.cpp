@@ -1,4 +1,4 @@
-#include "support/score_fixtures.hpp"
+#include "plugins/score_fixtures.hpp"
 
 #include <boost/test/unit_test.hpp>
 

@@ -1,4 +1,4 @@
-#include "support/score_fixtures.hpp"
+#include "plugins/score_fixtures.hpp"
 
 #include <ebmlab/capabilities/spectral.hpp>
 #include <ebmlab/capabilities/typical_region.hpp>
@@ -95,6 +95,11 @@ BOOST_AUTO_TEST_CASE(a_linearised_checkpoint_gives_both_clusters_as_its_energy_s
         BOOST_TEST(share > 0.25);
     }
     BOOST_TEST(arma::accu(arma::abs(rows.col(0)) < 0.5) < 90U);
+}
+
+BOOST_AUTO_TEST_CASE(more_samples_than_fit_in_memory_are_refused) {
+    TestContext context;
+    BOOST_CHECK_THROW(draw(DoubleWell(), std::size_t{1} << 50U, context), InputError);
 }
 
 BOOST_AUTO_TEST_CASE(it_warns_of_samples_far_from_the_data) {

@@ -1,4 +1,4 @@
-#include "support/score_fixtures.hpp"
+#include "plugins/score_fixtures.hpp"
 
 #include <boost/test/unit_test.hpp>
 
@@ -22,15 +22,18 @@ SharedState origin_of(const Fit& fit) {
 } // namespace
 
 BOOST_AUTO_TEST_CASE(both_spaces_agree_outside_the_training_rows) {
-    const Dataset data = mixture(100);
     const arma::mat unseen = 3.0 * Random(8, 0).normals(200, 2);
     double largest = 0.0;
-    // With MN = 200, the first width has fewer parameters and the second more.
-    for (const std::size_t width : {16, 64}) {
-        for (const std::string options :
+    // Doubling the rows leaves the flow as it is, and takes MN from below P to above it.
+    for (const auto& [width, count] : {std::pair<std::size_t, std::size_t>{16, 30}, {64, 100}}) {
+        const Dataset data = mixture(count);
+        Dataset doubled = data;
+        doubled.samples =
+            data.samples->subset(arma::repmat(arma::regspace<arma::uvec>(0, count - 1), 2, 1));
+        for (const char* options :
              {"times: [1e-6, 0.1, 10, 260, 1e4]", "times: [1e-6, 1, 100, .inf], ridge: 0.003"}) {
-            const auto primal = flow(width, options + ", space: parameters", data);
-            const auto dual = flow(width, options + ", space: samples", data);
+            const auto primal = flow(width, options, doubled);
+            const auto dual = flow(width, options, data);
             BOOST_TEST_REQUIRE(primal.size() >= 4U);
             BOOST_TEST_REQUIRE(primal.size() == dual.size());
             for (std::size_t k = 0; k < primal.size(); ++k) {
@@ -107,8 +110,8 @@ BOOST_AUTO_TEST_CASE(a_kernel_past_the_limit_is_refused_with_the_estimate) {
     const std::string message =
         message_of<InputError>([] { flow(2000, "times: [1]", mixture(5000)); });
     BOOST_TEST_INFO_SCOPE(message);
-    BOOST_TEST(mentions(message, "8004 x 8004"));
-    BOOST_TEST(mentions(message, "2051 MB"));
+    BOOST_TEST(contains(message, "8004 x 8004"));
+    BOOST_TEST(contains(message, "2051 MB"));
     BOOST_CHECK_THROW(make<Trainer>("{use: ntk_flow, times: [1, .inf]}"), InputError);
 }
 

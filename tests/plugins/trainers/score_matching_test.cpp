@@ -1,4 +1,4 @@
-#include "support/score_fixtures.hpp"
+#include "plugins/score_fixtures.hpp"
 
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/capabilities/spectral.hpp>
@@ -135,8 +135,8 @@ BOOST_AUTO_TEST_CASE(a_diverging_run_names_the_step_and_a_remedy) {
           failure_of("score_ebm", "learning_rate: 1e300"),
           failure_of("gebm", "init: 0, learning_rate: 50, steps: 1")}) {
         BOOST_TEST_INFO_SCOPE(message);
-        BOOST_TEST(mentions(message, "diverged at step"));
-        BOOST_TEST(mentions(message, "lower `learning_rate`"));
+        BOOST_TEST(contains(message, "diverged at step"));
+        BOOST_TEST(contains(message, "lower `learning_rate`"));
     }
 }
 
@@ -168,7 +168,7 @@ BOOST_AUTO_TEST_CASE(steps_just_past_the_stable_rate_do_not_converge) {
     };
     BOOST_TEST(at_rate(1.9).converged);
     BOOST_TEST(!at_rate(2.1).converged);
-    BOOST_TEST(mentions(at_rate(2.1).reason, "only rates below 2 are stable"));
+    BOOST_TEST(contains(at_rate(2.1).reason, "only rates below 2 are stable"));
 }
 
 BOOST_AUTO_TEST_CASE(repeated_values_get_a_warning) {
@@ -179,6 +179,25 @@ BOOST_AUTO_TEST_CASE(repeated_values_get_a_warning) {
     rows.col(1) = arma::round(rows.col(1));
     ending_of("score_ebm", "{use: score_matching, steps: 1}", samples_of(rows), context);
     BOOST_TEST(context.said("Column x2 has one value"));
+}
+
+BOOST_AUTO_TEST_CASE(dependent_columns_get_a_warning_and_few_rows_do_not) {
+    const arma::mat rows = Random(7, 0).normals(30, 4);
+    for (const char* trainer :
+         {"{use: score_matching, times: [1]}", "{use: score_matching, steps: 1}", "ntk_flow"}) {
+        TestContext context;
+        ending_of("gebm", trainer, samples_of(rows.head_rows(3)), context);
+        BOOST_TEST(!context.said("combinations"), trainer);
+        ending_of("gebm", trainer, samples_of(arma::join_rows(rows, rows.col(0))), context);
+        BOOST_TEST(context.said("combinations"), trainer);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_floor_above_the_identity_is_not_taken_for_divergence) {
+    TestContext context;
+    BOOST_TEST(ending_of("{use: score_ebm, confinement: 50}", "{use: score_matching, steps: 20}",
+                         mixture(30).samples, context)
+                   .converged);
 }
 
 BOOST_AUTO_TEST_CASE(runs_resume_and_ignore_the_number_of_threads) {
@@ -202,5 +221,6 @@ BOOST_AUTO_TEST_CASE(runs_resume_and_ignore_the_number_of_threads) {
 BOOST_AUTO_TEST_CASE(options_that_contradict_each_other_are_refused) {
     BOOST_CHECK_THROW(make<Trainer>("{use: score_matching, times: [2, 1]}"), InputError);
     BOOST_CHECK_THROW(make<Trainer>("{use: score_matching, times: [1], update: adam}"), InputError);
+    BOOST_CHECK_THROW(make<Trainer>("{use: score_matching, times: [1], steps: 5}"), InputError);
     BOOST_CHECK_THROW(gaussian_fit("times: [1]", "{use: spectral_l1, lambda: 1}"), Skipped);
 }

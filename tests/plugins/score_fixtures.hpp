@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/harness.hpp"
+#include "support/process.hpp"
 
 #include <ebmlab/capabilities/likelihood.hpp>
 #include <ebmlab/capabilities/score.hpp>
@@ -27,10 +27,6 @@ template <class E, class Action> std::string message_of(const Action& action) {
         return error.what();
     }
     return {};
-}
-
-inline bool mentions(const std::string& text, std::string_view part) {
-    return text.find(part) != std::string::npos;
 }
 
 inline Ending ending_of(std::string_view model_yaml, std::string_view trainer_yaml,

@@ -1,4 +1,4 @@
-#include "support/score_fixtures.hpp"
+#include "plugins/score_fixtures.hpp"
 
 #include <boost/test/unit_test.hpp>
 
@@ -87,7 +87,7 @@ BOOST_AUTO_TEST_CASE(bad_runs_end_with_the_right_status) {
     };
     const Outcome diverged = run("trainer: {use: score_matching, learning_rate: 5}");
     BOOST_TEST(diverged.status == 1);
-    BOOST_TEST(mentions(read_text(diverged.file("status.csv")), "diverged at step"));
+    BOOST_TEST(contains(read_text(diverged.file("status.csv")), "diverged at step"));
     BOOST_TEST(run("trainer: {use: ntk_flow, max_size: 100}").status == 2);
     BOOST_TEST(run("trainer: {use: score_matching, times: [1]}").status == 2);
     BOOST_TEST(run("trainer: score_matching, correctors: [rie]").status == 2);
