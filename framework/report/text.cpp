@@ -79,6 +79,11 @@ std::string shortened(std::string_view text, std::size_t limit) {
                        text.substr(offset_of(text, length - tail)));
 }
 
+std::string spaced(std::string name) {
+    std::ranges::replace(name, '_', ' ');
+    return name;
+}
+
 std::string listed(const std::vector<std::string>& words) {
     if (words.size() < 2) {
         return words.empty() ? "" : words.front();

@@ -12,6 +12,8 @@ std::string escaped(std::string_view text);
 std::size_t length_of(std::string_view text);
 /// At most `limit` characters. The middle gives way, since names often differ only at their end.
 std::string shortened(std::string_view text, std::size_t limit);
+/// With spaces for underscores.
+std::string spaced(std::string name);
 /// `a`, `a and b`, `a, b and c`.
 std::string listed(const std::vector<std::string>& words);
 /// `1 row`, `2 rows`.

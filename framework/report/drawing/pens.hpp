@@ -35,7 +35,6 @@ public:
     Legend() = default;
     Legend(const Panel& panel, const std::vector<Pen>& pens);
 
-    [[nodiscard]] bool empty() const { return entries_.empty(); }
     /// Whether this legend explains all that `other` does.
     [[nodiscard]] bool covers(const Legend& other) const;
     [[nodiscard]] double height(double width) const;

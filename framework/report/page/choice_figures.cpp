@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::size_t most_panels = 12;
 
-std::string score_label(std::string metric) {
-    std::ranges::replace(metric, '_', ' ');
-    return metric;
-}
-
 /// Whether ascending numbers are spaced more evenly by their logarithms.
 bool is_geometric(const arma::vec& x) {
     return x.n_elem > 2 && x.front() > 0.0 && x.back() > 5.0 * x.front() &&
@@ -43,7 +38,7 @@ void limit_depth(Panel& panel, const arma::vec& scores, double best) {
 /// `rows` differ only in the column `axis`, and one of them is chosen.
 Panel profile(const Table& rows, const std::string& axis) {
     Panel panel{.x = {.label = last_part(axis)},
-                .y = {.label = score_label(rows.at(0, "metric").str())}};
+                .y = {.label = spaced(rows.at(0, "metric").str())}};
     arma::vec x = rows.numbers(axis);
     if (!x.is_finite()) {
         for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -114,7 +109,7 @@ std::optional<Figure> comparison_figure(const Results& results,
     }
     const Comparison& comparison = comparisons[0];
     const std::string direction = direction_text(results, comparison.metric);
-    Panel panel{.x = {.label = score_label(comparison.metric) +
+    Panel panel{.x = {.label = spaced(comparison.metric) +
                                (direction.empty() ? "" : " (" + direction + ")")}};
     for (const Standing& standing : std::views::reverse(comparison.ranking)) {
         const double score = standing.score.mean();

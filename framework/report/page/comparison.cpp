@@ -71,4 +71,9 @@ std::string direction_text(const Results& results, const std::string& metric) {
     return direction == Better::higher ? "higher is better" : "lower is better";
 }
 
+std::string metric_text(const Results& results, const std::string& metric) {
+    const std::string direction = direction_text(results, metric);
+    return fmt::format("`{}`{}", metric, direction.empty() ? "" : " (" + direction + ")");
+}
+
 } // namespace ebmlab::host::report

@@ -37,5 +37,7 @@ std::vector<Comparison> comparisons_of(const Results& results);
 Better direction_of(const Results& results, const std::string& metric);
 /// `higher is better`, `lower is better` or nothing.
 std::string direction_text(const Results& results, const std::string& metric);
+/// The name in backticks, with that direction after it in brackets.
+std::string metric_text(const Results& results, const std::string& metric);
 
 } // namespace ebmlab::host::report

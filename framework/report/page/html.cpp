@@ -147,9 +147,8 @@ void Html::listing(const Listing& listing) {
     markup("<div class=\"listing\">\n");
     caption("p", fmt::format("Table {}.", ++tables_), listing.title, listing.caption, listing.file);
     markup("<div class=\"scroll\"><table>\n<thead><tr>\n");
-    for (auto [name, numeric] : listing.columns) {
-        std::ranges::replace(name, '_', ' ');
-        element("th", name, numeric ? "number" : "");
+    for (const auto& [name, numeric] : listing.columns) {
+        element("th", spaced(name), numeric ? "number" : "");
     }
     markup("</tr></thead>\n<tbody>\n");
     for (const Listing::Row& row : listing.rows) {

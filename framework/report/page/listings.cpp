@@ -116,10 +116,8 @@ std::string metrics_caption(const Results& results, const std::vector<std::strin
             : "";
     for (const std::string& metric : metrics) {
         if (const auto info = results.metrics.find(metric); info != results.metrics.end()) {
-            const std::string direction = direction_text(results, metric);
-            caption +=
-                fmt::format("`{}`{}: {} ", metric, direction.empty() ? "" : " (" + direction + ")",
-                            sentence(info->second.summary));
+            caption += fmt::format("{}: {} ", metric_text(results, metric),
+                                   sentence(info->second.summary));
         }
     }
     return caption;
@@ -209,9 +207,10 @@ std::vector<Listing> scalar_listings(const Results& results,
 
     const std::size_t count = (metrics.size() + most_metrics - 1) / most_metrics;
     for (std::size_t part = 0; part < count; ++part) {
-        const std::vector<std::string> shown(&metrics[part * metrics.size() / count],
-                                             metrics.data() +
-                                                 ((part + 1) * metrics.size() / count));
+        const auto start_of = [&](std::size_t each) {
+            return metrics.data() + (each * metrics.size() / count);
+        };
+        const std::vector<std::string> shown(start_of(part), start_of(part + 1));
         Listing listing{.title = part == 0 ? "Results" : "Results, continued",
                         .caption = metrics_caption(results, shown),
                         .columns = {{"point"}, {"estimator"}},

@@ -16,12 +16,7 @@ std::string named(const Standing& standing) {
     return fmt::format("`{}`{}", standing.estimator, standing.oracle ? " (oracle)" : "");
 }
 
-std::string by_metric(const Results& results, const std::string& metric) {
-    const std::string direction = direction_text(results, metric);
-    return fmt::format("`{}`{}", metric, direction.empty() ? "" : " (" + direction + ")");
-}
-
-/// `0.031 ± 0.004, which is clearly beyond the noise (7.8 standard errors)`.
+/// `0.031 ± 0.004, which is beyond the noise (7.8 standard errors)`.
 std::string lead_text(const Average& lead) {
     const std::string size = estimate_text(lead.mean(), lead.error());
     if (!(lead.error() > 0.0)) {
@@ -44,7 +39,7 @@ std::string choice_text(const Results& results, const Comparison& comparison) {
     if (!comparison.metric.empty()) {
         text += fmt::format(", of {} compared by {}",
                             counted(static_cast<double>(comparison.ranking.size()), "estimator"),
-                            by_metric(results, comparison.metric));
+                            metric_text(results, comparison.metric));
     }
     return text + '.';
 }
@@ -148,7 +143,7 @@ std::string leader_text(const Results& results) {
     const double sign = direction_of(results, metric) == Better::lower ? 1.0 : -1.0;
     const std::vector<Table> points = honest.where("metric", metric).group_by(results.swept_keys);
     const std::string opening =
-        fmt::format("By {}{}", by_metric(results, metric),
+        fmt::format("By {}{}", metric_text(results, metric),
                     honest.size() < scalars.size() ? ", and leaving oracles aside" : "");
     std::map<std::string, std::size_t> leads;
     for (const Table& rows : points) {

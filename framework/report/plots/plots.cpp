@@ -15,10 +15,7 @@ constexpr std::size_t most_panels = 36;
 constexpr std::size_t most_marks = 12;
 
 std::string words_of(const std::string& name) {
-    std::string words =
-        name.starts_with("selected.") ? "selected " + last_part(name) : last_part(name);
-    std::ranges::replace(words, '_', ' ');
-    return words;
+    return spaced(name.starts_with("selected.") ? "selected " + last_part(name) : last_part(name));
 }
 
 /// Distinct labels. Numbers ascend if all are numbers, and otherwise stay in order of appearance.
@@ -139,8 +136,9 @@ public:
         }
     }
 
-    /// Empty when no layer could be drawn.
-    std::optional<Figure> figure() {
+    /// Empty when no layer could be drawn. `explained` holds the metrics that earlier captions have
+    /// described.
+    std::optional<Figure> figure(std::set<std::string>& explained) {
         if (layers_.empty()) {
             return std::nullopt;
         }
@@ -149,7 +147,7 @@ public:
         for (const std::string& label : panels_) {
             figure.panels.push_back(panel(label));
         }
-        figure.caption = caption();
+        figure.caption = caption(explained);
         return figure;
     }
 
@@ -335,11 +333,12 @@ private:
         return panel;
     }
 
-    [[nodiscard]] std::string caption() const {
+    [[nodiscard]] std::string caption(std::set<std::string>& explained) const {
         std::vector<std::string> parts{sentence(plot_.figure.caption)};
         const std::vector<std::string>& y = plot_.layers.front().y;
         const auto metric = results_.metrics.find(y.front());
-        if (parts[0].empty() && y.size() == 1 && metric != results_.metrics.end()) {
+        if (parts[0].empty() && y.size() == 1 && metric != results_.metrics.end() &&
+            explained.insert(metric->first).second) {
             parts[0] = sentence(metric->second.summary);
         }
         if (repeats_ > 1.0) {
@@ -379,10 +378,11 @@ std::vector<Figure> make_plots(const Value& plots, const Results& results,
     std::vector<report::Plot> parsed = report::parse_plots(plots, nullptr, diagnostics);
     diagnostics.throw_if_any();
     std::vector<Figure> figures;
+    std::set<std::string> explained;
     for (std::size_t i = 0; i < parsed.size(); ++i) {
         std::vector<std::string> reasons;
         std::optional<Figure> figure =
-            report::FigureMaker(results, std::move(parsed[i]), reasons).figure();
+            report::FigureMaker(results, std::move(parsed[i]), reasons).figure(explained);
         for (const std::string& reason : reasons) {
             problems.push_back({.warning = false,
                                 .estimator = "",

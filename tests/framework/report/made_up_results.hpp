@@ -1,6 +1,7 @@
 #pragma once
 
 #include "results/results.hpp"
+#include "support/process.hpp"
 
 namespace ebmlab::test {
 
@@ -28,10 +29,6 @@ inline host::Results empty_results(const std::vector<std::string>& swept_keys = 
          {"time", "metric", "value", "error", "behind", "behind_error", "chosen", "oracle"}});
     results.metrics = {{"loss", {"A loss.", Better::lower}}, {"gain", {"A gain.", Better::higher}}};
     return results;
-}
-
-inline bool has(std::string_view text, std::string_view part) {
-    return text.find(part) != std::string_view::npos;
 }
 
 } // namespace ebmlab::test

@@ -105,7 +105,7 @@ BOOST_AUTO_TEST_CASE(each_mistake_is_named_with_its_place_and_the_nearest_name) 
         {"{x: time}", "needs `y`"},
         {"[loss]", "a list of maps"}};
     for (const auto& [plot, expected] : cases) {
-        BOOST_TEST(has(errors_of(plot), expected), plot << " gave: " << errors_of(plot));
+        BOOST_TEST(contains(errors_of(plot), expected), plot << " gave: " << errors_of(plot));
     }
 }
 
@@ -198,6 +198,18 @@ BOOST_AUTO_TEST_CASE(a_plot_without_data_is_left_out_with_its_reason) {
         swept_results(), problems);
     BOOST_TEST(figures.size() == 1U);
     BOOST_REQUIRE(problems.size() == 2U);
-    BOOST_TEST(has(problems[0].text, "Did you mean `loss`?"));
-    BOOST_TEST(has(problems[1].text, "Plot 2 is left out"));
+    BOOST_TEST(contains(problems[0].text, "Did you mean `loss`?"));
+    BOOST_TEST(contains(problems[1].text, "Plot 2 is left out"));
+}
+
+BOOST_AUTO_TEST_CASE(a_metric_is_explained_under_its_first_plot_only) {
+    std::vector<Notice> problems;
+    const std::vector<Figure> figures =
+        make_plots(yaml("[{x: time, y: loss, caption: Mine}, {x: time, y: loss}, "
+                        "{x: data.rho, y: loss}, {x: time, y: gain}]"),
+                   swept_results(), problems);
+    BOOST_TEST(figures.at(0).caption.starts_with("Mine. Means"));
+    BOOST_TEST(figures.at(1).caption.starts_with("A loss."));
+    BOOST_TEST(figures.at(2).caption.starts_with("Means over 2 repeats"));
+    BOOST_TEST(figures.at(3).caption.starts_with("A gain."));
 }

@@ -83,12 +83,12 @@ BOOST_AUTO_TEST_CASE(the_verdict_weighs_the_gain_against_its_noise) {
     for (const char* part : {"`ridge` was chosen", "higher is better", "Shrinks.", "0.300 ± 0.050",
                              "is beyond the noise", "`close` (oracle) did about as well",
                              "lambda = 0.1", "`sparse` was skipped: too few rows"}) {
-        BOOST_TEST(has(clear, part), part << " is not in:\n" << clear);
+        BOOST_TEST(contains(clear, part), part << " is not in:\n" << clear);
     }
     BOOST_TEST(clear.find("1  ridge") < clear.find("2  close"));
-    BOOST_TEST(has(clear, "3  plain"));
-    BOOST_TEST(has(summary_text(compared(0.12)), "at the edge of"));
-    BOOST_TEST(has(summary_text(compared(0.2)), "not measurably better"));
+    BOOST_TEST(contains(clear, "3  plain"));
+    BOOST_TEST(contains(summary_text(compared(0.12)), "at the edge of"));
+    BOOST_TEST(contains(summary_text(compared(0.2)), "not measurably better"));
 }
 
 BOOST_AUTO_TEST_CASE(without_best_the_leader_is_compared_repeat_by_repeat) {
@@ -102,7 +102,7 @@ BOOST_AUTO_TEST_CASE(without_best_the_leader_is_compared_repeat_by_repeat) {
     }
     const std::string text = summary_text(results);
     for (const char* part : {"`b` comes first", "3.0 ± 1.0", "150 ± 50", "cheat (oracle)"}) {
-        BOOST_TEST(has(text, part), part << " is not in:\n" << text);
+        BOOST_TEST(contains(text, part), part << " is not in:\n" << text);
     }
 }
 
@@ -113,7 +113,7 @@ BOOST_AUTO_TEST_CASE(a_big_sweep_stays_short_on_the_terminal) {
     }
     const std::string text = summary_text(results);
     BOOST_TEST(std::ranges::count(text, '\n') < 40);
-    BOOST_TEST(has(text, "470 more rows"));
+    BOOST_TEST(contains(text, "470 more rows"));
 }
 
 BOOST_AUTO_TEST_CASE(the_page_opens_with_the_verdict_and_every_figure_has_its_own_file) {
@@ -130,9 +130,9 @@ BOOST_AUTO_TEST_CASE(the_page_opens_with_the_verdict_and_every_figure_has_its_ow
     const std::string page = read_text(folder.path() / "report.html");
     BOOST_TEST(page.find("was chosen") < page.find("Beware of this."));
     BOOST_TEST(page.find("Beware of this.") < page.find("<table"));
-    BOOST_TEST(has(page, "Figure 5."));
+    BOOST_TEST(contains(page, "Figure 5."));
     for (const char* part : {"<script", "<svg", "http:", "https:"}) {
-        BOOST_TEST(!has(page, part), part);
+        BOOST_TEST(!contains(page, part), part);
     }
 }
 
@@ -164,9 +164,9 @@ BOOST_AUTO_TEST_CASE(names_stay_text) {
     }
     BOOST_TEST(texts.contains("bad \uFFFD\uFFFD bytes"));
     const std::string page = read_text(folder.path() / "report.html");
-    BOOST_TEST(has(page, "<td>&lt;b&gt;</td>"));
-    BOOST_TEST(has(page, "<td>`echo x`</td>"));
-    BOOST_TEST(!has(page, "<i>"));
+    BOOST_TEST(contains(page, "<td>&lt;b&gt;</td>"));
+    BOOST_TEST(contains(page, "<td>`echo x`</td>"));
+    BOOST_TEST(!contains(page, "<i>"));
     BOOST_TEST(page.find("<b>") == page.find("<b>Figure 1."));
     BOOST_TEST(page.rfind("<b>") == page.find("<b>Table 1."));
 }
@@ -191,7 +191,7 @@ BOOST_AUTO_TEST_CASE(degenerate_figures_are_drawn_and_a_broken_one_spoils_no_oth
         {{.name = "broken", .panels = {broken}}, {.name = "odd", .panels = panels}}, folder.path());
     BOOST_TEST(files == (std::vector<std::string>{"report.html", "plots/odd.svg"}));
     BOOST_TEST(!texts_of(folder.path() / "plots/odd.svg").empty());
-    BOOST_TEST(has(read_text(folder.path() / "report.html"), "height x width"));
+    BOOST_TEST(contains(read_text(folder.path() / "report.html"), "height x width"));
 }
 
 BOOST_AUTO_TEST_CASE(large_maps_and_image_grids_make_small_files) {
@@ -214,8 +214,8 @@ BOOST_AUTO_TEST_CASE(without_gnuplot_the_tables_remain) {
     BOOST_TEST(write_report(compared(0.05), {}, folder.path()) ==
                std::vector<std::string>{"report.html"});
     const std::string page = read_text(folder.path() / "report.html");
-    BOOST_TEST(has(page, "gnuplot was not found"));
-    BOOST_TEST(has(page, "<td>ridge</td>"));
+    BOOST_TEST(contains(page, "gnuplot was not found"));
+    BOOST_TEST(contains(page, "<td>ridge</td>"));
 }
 
 BOOST_AUTO_TEST_CASE(a_failing_gnuplot_is_reported_on_the_page) {
@@ -224,5 +224,5 @@ BOOST_AUTO_TEST_CASE(a_failing_gnuplot_is_reported_on_the_page) {
                                  std::filesystem::perms::owner_all);
     const SearchPath mock(folder.path().string());
     BOOST_TEST(write_report(compared(0.05), {}, folder.path()).size() == 1U);
-    BOOST_TEST(has(read_text(folder.path() / "report.html"), "gnuplot stopped: out of order"));
+    BOOST_TEST(contains(read_text(folder.path() / "report.html"), "gnuplot stopped: out of order"));
 }
