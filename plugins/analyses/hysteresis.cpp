@@ -100,7 +100,6 @@ private:
         sampling::GibbsChains chains(rescaled(energy, centre, factor), chains_,
                                      context.random("hysteresis"));
         const auto respond = [&](double field, std::size_t sweeps) {
-            context.check_cancelled();
             chains.set_extra_field(field * push);
             chains.sweep(sweeps, context);
             const arma::vec positions = layer.scale() * chains.project(mode, context);

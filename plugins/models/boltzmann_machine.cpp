@@ -1,5 +1,6 @@
 #include "common/ising/ising_state.hpp"
 #include "common/ising/spin_statistics.hpp"
+#include "common/sampling/energy.hpp"
 
 #include <ebmlab/capabilities/pairwise_model.hpp>
 #include <ebmlab/model.hpp>
@@ -30,6 +31,7 @@ public:
         if (values.n_elem != width * (width + (shape_.fields ? 1 : 0))) {
             throw std::domain_error("the number of parameters is wrong");
         }
+        sampling::require_bounded(values);
         PairwiseEnergy energy{.couplings = arma::mat(values.memptr(), width, width),
                               .fields = arma::vec(width)};
         energy.couplings.diag().zeros();

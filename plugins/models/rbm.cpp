@@ -3,6 +3,7 @@
 #include "common/rbm/partition.hpp"
 #include "common/rbm/seeds.hpp"
 #include "common/sampling/annealing.hpp"
+#include "common/sampling/statistics.hpp"
 
 #include <ebmlab/model.hpp>
 
@@ -64,11 +65,7 @@ public:
         if (values.n_elem != parameter_count()) {
             throw std::domain_error("the number of parameters does not fit the machine");
         }
-        // Far beyond any useful machine, and far below the overflow of the float32 samplers.
-        constexpr double limit = 1e6;
-        if (!std::ranges::all_of(values, [](double x) { return std::abs(x) < limit; })) {
-            throw std::domain_error("a weight or a bias has grown beyond a million");
-        }
+        sampling::require_bounded(values);
         const bool biases = settings_->biases;
         return std::make_shared<Machine>(
             BipartiteEnergy{.weights = arma::mat(values.memptr(), width(), hidden()),
@@ -81,7 +78,7 @@ public:
     }
 
     [[nodiscard]] arma::vec statistics(const arma::mat& rows, Context& context) const override {
-        return pack(sampling::bipartite_statistics(energy_, rows, context));
+        return learnt_part(sampling::bipartite_statistics(energy_, rows, context));
     }
 
     [[nodiscard]] arma::vec data_statistics(const Objective& objective,
@@ -98,27 +95,31 @@ public:
 
     /// The gradient of the same machine written in v - <v> and h - <h>, with the data's means.
     [[nodiscard]] arma::vec ascent(const arma::vec& data, const arma::vec& model) const override {
-        arma::vec step = data - model;
         if (!settings_->biases || !settings_->centered) {
-            return step;
+            return data - model;
         }
         const arma::vec visible_mean = visible_part(data);
         const arma::vec hidden_mean = hidden_part(data);
-        const arma::vec visible_gap = visible_part(step);
-        const arma::vec hidden_gap = hidden_part(step);
+        const arma::vec visible_gap = visible_mean - visible_part(model);
+        const arma::vec hidden_gap = hidden_mean - hidden_part(model);
         arma::vec visible_step = visible_gap;
+        // Column by column, so that the weights pass through the cache once.
+        arma::vec step(data.n_elem, arma::fill::none);
         for (std::size_t unit = 0; unit < hidden(); ++unit) {
-            arma::vec column(step.memptr() + (unit * width()), width(), false, true);
-            column -= (hidden_gap[unit] * visible_mean) + (hidden_mean[unit] * visible_gap);
+            const arma::span span(unit * width(), ((unit + 1) * width()) - 1);
+            arma::vec column(step.memptr() + span.a, width(), false, true);
+            column = data(span) - model(span) -
+                     ((hidden_gap[unit] * visible_mean) + (hidden_mean[unit] * visible_gap));
             visible_step -= hidden_mean[unit] * column;
-            step[step.n_elem - hidden() + unit] -= arma::dot(column, visible_mean);
+            step[step.n_elem - hidden() + unit] =
+                hidden_gap[unit] - arma::dot(column, visible_mean);
         }
         step.subvec(energy_.weights.n_elem, arma::size(visible_step)) = visible_step;
         return step;
     }
 
     [[nodiscard]] arma::vec exact_statistics(Context& context) const override {
-        return pack(Enumeration(energy_, context).statistics(context));
+        return learnt_part(Enumeration(energy_, context).statistics(context));
     }
 
     [[nodiscard]] arma::mat exact_draw(std::size_t count, Random& random,
@@ -154,17 +155,14 @@ private:
         return values.tail(hidden());
     }
 
-    [[nodiscard]] arma::vec pack(const arma::mat& matrix, const arma::vec& visible,
-                                 const arma::vec& hidden) const {
-        arma::vec values(parameter_count(), arma::fill::none);
-        double* rest = std::copy(matrix.begin(), matrix.end(), values.begin());
-        if (settings_->biases) {
-            std::ranges::copy(hidden, std::ranges::copy(visible, rest).out);
-        }
+    /// Drops the entries of the biases, unless they are learnt.
+    [[nodiscard]] arma::vec learnt_part(arma::vec values) const {
+        values.resize(parameter_count());
         return values;
     }
-    [[nodiscard]] arma::vec pack(const sampling::BipartiteStatistics& means) const {
-        return pack(means.products, means.visible, means.hidden);
+    [[nodiscard]] arma::vec pack(const arma::mat& matrix, const arma::vec& visible,
+                                 const arma::vec& hidden) const {
+        return learnt_part(arma::join_cols(arma::vectorise(matrix), visible, hidden));
     }
 
     /// The mean of a Gaussian hidden unit is linear in the spins, so two moments are enough.
@@ -182,13 +180,10 @@ private:
     }
 
     [[nodiscard]] Estimate annealed_log_z(Context& context) const {
-        constexpr double fewest_effective_chains = 10.0;
         const sampling::Annealed annealed = sampling::anneal_log_z(
             energy_, settings_->annealing, context.random("annealing"), context);
-        if (annealed.effective_chains < fewest_effective_chains) {
-            context.warn("A few annealing chains carry nearly all the weight, so the likelihood "
-                         "may be too high by more than its error; raise the model's "
-                         "`annealing_steps`.");
+        if (!annealed.warning.empty()) {
+            context.warn(annealed.warning);
         }
         return annealed.log_z;
     }
@@ -230,7 +225,7 @@ public:
             .at_least(1);
         spec.param("annealing_chains", &Rbm::annealing_chains_,
                    "Independent annealing runs, whose spread gives the likelihood's error.")
-            .at_least(2);
+            .at_least(32);
         spec.provides<Bipartite, Parameters, LikelihoodGradient, Likelihood, ExactLaw, Partition,
                       Seeds>()
             .ignores(Part::moments);

@@ -52,11 +52,7 @@ private:
     static constexpr std::size_t checked_chains = 256;
 
     [[nodiscard]] arma::mat run(sampling::GibbsChains& chains, Context& context) const {
-        constexpr std::size_t between_checks = 16;
-        for (std::size_t done = 0; done < sweeps_; done += between_checks) {
-            context.check_cancelled();
-            chains.sweep(std::min(between_checks, sweeps_ - done), context);
-        }
+        chains.sweep(sweeps_, context);
         return chains.rows(&context);
     }
 

@@ -136,8 +136,6 @@ public:
         spec.choice("init_basis", &GradientAscent::init_basis_, {"data", "random"},
                     "The eigenvectors that go with a range in `init`: the covariance's, or random "
                     "ones, so that the start does not commute with it.");
-        spec.param("warm_start", &GradientAscent::warm_start_,
-                   "Another trainer, whose result is the start.");
     }
 
     void validate() const override {
@@ -149,9 +147,6 @@ public:
             throw InputError("`init_basis: random` needs a range such as `init: [0.1, 10]`, "
                              "because equal eigenvalues give one matrix in every basis");
         }
-        if (init_ && warm_start_) {
-            throw InputError("`init` and `warm_start` both set the start; remove one");
-        }
     }
 
     void refine(Traits& traits) const override {
@@ -160,7 +155,7 @@ public:
         }
         if (init_) {
             traits.needs<PrecisionModel>("`init` sets the eigenvalues of a precision");
-        } else if (!warm_start_) {
+        } else {
             traits.provides<WarmStart>();
         }
     }
@@ -185,9 +180,6 @@ private:
     [[nodiscard]] SharedState first_state(const Problem& problem, Context& context) const {
         if (problem.start) {
             return problem.start;
-        }
-        if (warm_start_) {
-            return warm_start_->train(problem, context).checkpoint;
         }
         if (!init_) {
             return problem.model.initial(problem.objective, context);
@@ -224,7 +216,6 @@ private:
     std::optional<std::variant<double, std::vector<double>>> init_;
     bool per_variable_ = false;
     InitBasis init_basis_ = InitBasis::data;
-    Use<Trainer> warm_start_;
 };
 
 } // namespace

@@ -137,6 +137,14 @@ private:
     arma::vec bias_units_;
 };
 
+/// A penalty of strength zero, as at the end of a grid, holds no coupling back.
+bool has_active_penalty(const Objective& objective) {
+    const std::size_t width = objective.samples().width();
+    return std::ranges::any_of(objective.penalties(), [width](const auto& penalty) {
+        return penalty->value(arma::ones(width, width)) != 0.0;
+    });
+}
+
 /// Without a penalty, a pair that lacks one of its four outcomes has no finite best coupling.
 void warn_of_unseen_outcomes(const Samples& samples, const arma::uvec& columns, Context& context) {
     const auto& [pairs, means] = ising::statistics_of(samples, context);
@@ -192,15 +200,15 @@ public:
         const Samples& samples = problem.objective.samples();
         const auto rows = static_cast<double>(samples.rows().n_rows);
         const auto width = static_cast<double>(samples.width());
-        const bool penalised = lambda > 0.0 || !problem.objective.penalties().empty();
+        constexpr double matrices = 28.0;
+        context.require_memory(sizeof(double) * width * (rows + (matrices * width)),
+                               "the pseudolikelihood fit");
+        const bool penalised = lambda > 0.0 || has_active_penalty(problem.objective);
         if (!penalised && rows <= width) {
             throw Skipped(fmt::format("with M = {} rows of N = {} variables, every variable can be "
                                       "predicted perfectly; set `lambda` or add the corrector `l2`",
                                       rows, width));
         }
-        constexpr double matrices = 28.0;
-        context.require_memory(sizeof(double) * width * (rows + (matrices * width)),
-                               "the pseudolikelihood fit");
 
         const ScaledFit fit(problem.objective, model.has_fields(), *this, context);
         if (!penalised) {

@@ -1,6 +1,6 @@
 // Times one pseudolikelihood fit for pseudolikelihood.py.
 // Arguments: rows as raw doubles in column order, N, the estimator, and a file for the couplings.
-#include "support/ising_cases.hpp"
+#include "plugins/ising_cases.hpp"
 
 #include <chrono>
 

@@ -16,18 +16,18 @@ using namespace ebmlab::test;
 
 using Work = std::function<void()>;
 
-/// The shortest time of each piece of work. They take turns, so that all meet the same load.
-std::vector<double> best_seconds(const std::vector<Work>& works, std::size_t rounds) {
-    std::vector<double> best(works.size(), arma::datum::inf);
+/// The median time of each piece of work. They take turns, so that all meet the same load.
+arma::rowvec median_seconds(const std::vector<Work>& works, std::size_t rounds) {
+    arma::mat seconds(rounds, works.size());
     for (std::size_t round = 0; round < rounds; ++round) {
         for (std::size_t k = 0; k < works.size(); ++k) {
             const auto start = std::chrono::steady_clock::now();
             works[k]();
             const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-            best[k] = std::min(best[k], taken.count());
+            seconds(round, k) = taken.count();
         }
     }
-    return best;
+    return arma::median(seconds);
 }
 
 /// The same work on one thread and on two, beside what the machine could do meanwhile.
@@ -47,7 +47,7 @@ Timing measure_scaling(const Work& on_one, const Work& on_two) {
     const arma::fmat factor(size, size, arma::fill::ones);
     std::array<arma::fmat, 2> products;
     const auto multiply = [&](std::size_t k) { products.at(k) = factor * factor; };
-    const auto seconds = best_seconds(
+    const arma::rowvec seconds = median_seconds(
         {on_one, on_two, [&] { two.parallel_for(2, multiply); }, [&] { multiply(0); }}, rounds);
     return {.seconds = seconds[0],
             .sgemm_flops_per_second = 2.0 * size * size * size / seconds[3],
@@ -150,7 +150,6 @@ void machines() {
 } // namespace
 
 int main(int count, char** arguments) {
-
     const std::set<std::string> chosen(arguments + 1, arguments + count);
     for (const auto& [name, run] :
          {std::pair{"ising", &dense_spins}, {"sparse", &sparse_spins}, {"rbm", &machines}}) {

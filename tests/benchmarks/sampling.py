@@ -18,13 +18,13 @@ def peer_updates_per_second() -> float:
     """One sweep of persistent chains per update, in float32: its fastest setting."""
     rows = (np.random.default_rng(1).random((BATCH, VISIBLE)) > 0.87).astype(np.float32)
     data = np.tile(rows, (10, 1))
-    best = float("inf")
+    seconds = []
     for _ in range(5):
         machine = BernoulliRBM(HIDDEN, learning_rate=0.01, batch_size=BATCH, n_iter=2)
         start = time.perf_counter()
         machine.fit(data)
-        best = min(best, time.perf_counter() - start)
-    return 20 / best
+        seconds.append(time.perf_counter() - start)
+    return 20 / float(np.median(seconds))
 
 
 def main() -> None:

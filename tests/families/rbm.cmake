@@ -1,5 +1,5 @@
 ebmlab_test(plugins/models/rbm)
 ebmlab_test(plugins/sources/patterns)
 ebmlab_test(plugins/metrics/rbm_metrics)
-ebmlab_test(plugins/analyses/cascade)
-ebmlab_test(plugins/models/rbm_recipe)
+ebmlab_test(pipelines/cascade)
+ebmlab_test(pipelines/rbm_recipe)

@@ -17,10 +17,8 @@ Estimate IsingState::log_z(Context& context) const {
                                        .base_means = data_means_},
                                       context.random("log_z"), context);
     });
-    constexpr double fewest_chains = 10.0;
-    if (annealed.effective_chains < fewest_chains) {
-        context.warn("A few annealing chains carry nearly all the weight, so the likelihood may be "
-                     "too high by more than its error; raise the model's `annealing_steps`.");
+    if (!annealed.warning.empty()) {
+        context.warn(annealed.warning);
     }
     return annealed.log_z;
 }

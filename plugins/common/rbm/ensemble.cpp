@@ -70,7 +70,6 @@ Ensemble observe(sampling::GibbsChains& chains, const arma::mat& directions, std
     const std::size_t modes = directions.n_cols;
     std::vector<arma::mat> paths(modes, arma::mat(chains.count(), sweeps));
     for (std::size_t sweep = 0; sweep < sweeps; ++sweep) {
-        context.check_cancelled();
         chains.sweep(1, context);
         const arma::mat projections = chains.project(directions, context);
         for (std::size_t mode = 0; mode < modes; ++mode) {

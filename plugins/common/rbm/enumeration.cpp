@@ -79,10 +79,10 @@ arma::mat Enumeration::fields_on_other_layer(const arma::mat& spins) const {
                          : hidden_fields(*energy_, spins);
 }
 
-sampling::BipartiteStatistics Enumeration::statistics(Context& context) const {
-    sampling::BipartiteStatistics sums{.products = arma::mat(arma::size(energy_->weights)),
-                                       .visible = arma::vec(energy_->weights.n_rows),
-                                       .hidden = arma::vec(energy_->weights.n_cols)};
+arma::vec Enumeration::statistics(Context& context) const {
+    arma::mat products(arma::size(energy_->weights));
+    arma::vec visible_means(products.n_rows);
+    arma::vec hidden_means(products.n_cols);
     for (std::size_t first = 0; first < probabilities_.n_elem; first += chunk) {
         context.check_cancelled();
         const arma::uvec states = chunk_from(first, probabilities_.n_elem);
@@ -93,12 +93,12 @@ sampling::BipartiteStatistics Enumeration::statistics(Context& context) const {
         if (lists_hidden_) {
             visible.swap(hidden);
         }
-        sums.visible += visible.t() * weights;
-        sums.hidden += hidden.t() * weights;
+        visible_means += visible.t() * weights;
+        hidden_means += hidden.t() * weights;
         hidden.each_col() %= weights;
-        sums.products += visible.t() * hidden;
+        products += visible.t() * hidden;
     }
-    return sums;
+    return arma::join_cols(arma::vectorise(products), visible_means, hidden_means);
 }
 
 arma::mat Enumeration::draw(std::size_t count, Random& random) const {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "common/sampling/statistics.hpp"
+#include <ebmlab/capabilities/binary.hpp>
+#include <ebmlab/context.hpp>
 
 namespace ebmlab::rbm {
 
@@ -16,7 +17,8 @@ public:
     static bool is_quick(const BipartiteEnergy& energy);
 
     [[nodiscard]] double log_z() const { return log_z_; }
-    [[nodiscard]] sampling::BipartiteStatistics statistics(Context& context) const;
+    /// In the order of sampling::bipartite_statistics().
+    [[nodiscard]] arma::vec statistics(Context& context) const;
     /// Independent rows of -1/+1.
     [[nodiscard]] arma::mat draw(std::size_t count, Random& random) const;
 

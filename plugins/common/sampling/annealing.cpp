@@ -1,6 +1,6 @@
 #include "common/sampling/annealing.hpp"
 
-#include "common/sampling/sweeper.hpp"
+#include "common/sampling/chains.hpp"
 
 namespace ebmlab::sampling {
 namespace {
@@ -49,6 +49,7 @@ Annealed anneal_log_z(EnergyRef energy, const AnnealingOptions& options, Random 
     if (options.chains < 2 || options.steps == 0) {
         throw std::invalid_argument("annealing needs at least two chains and one step");
     }
+    require_room(options.chains, 1, energy.width(), context);
     const arma::vec base = base_log_odds(energy, options.base_means);
     const auto sweeper = make_sweeper(energy, base, &context);
     const arma::vec logs = log_weights(*sweeper, base, options, random, context);
@@ -59,8 +60,15 @@ Annealed anneal_log_z(EnergyRef energy, const AnnealingOptions& options, Random 
     const double mean = arma::mean(weights);
     const double log_z =
         sweeper->log_constant() + independent_log_z(base) + largest + std::log(mean);
+    constexpr double fewest_effective_chains = 10.0;
+    const double effective_chains = count * count * mean * mean / arma::dot(weights, weights);
     return {.log_z = {log_z, arma::stddev(weights) / (mean * std::sqrt(count))},
-            .effective_chains = count * count * mean * mean / arma::dot(weights, weights)};
+            .warning =
+                effective_chains < fewest_effective_chains
+                    ? "A few annealing chains carry nearly all the weight, so the likelihood "
+                      "may be too high by more than its error; raise the model's "
+                      "`annealing_steps`."
+                    : ""};
 }
 
 } // namespace ebmlab::sampling

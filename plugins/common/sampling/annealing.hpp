@@ -18,8 +18,8 @@ struct AnnealingOptions {
 struct Annealed {
     /// Z sums the weight that the energy's comment gives over all states of all units.
     Estimate log_z;
-    /// (sum of weights)^2 / sum of their squares. Below about 10, distrust the standard error.
-    double effective_chains = 0.0;
+    /// What to tell the user when the standard error cannot be trusted; otherwise empty.
+    std::string warning;
 };
 
 /// Annealed importance sampling (Neal 2001) from independent units to the energy.

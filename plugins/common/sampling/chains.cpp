@@ -1,5 +1,7 @@
 #include "common/sampling/chains.hpp"
 
+#include <queue>
+
 namespace ebmlab::sampling {
 namespace {
 
@@ -41,12 +43,6 @@ void BinaryChains::start_among(const arma::mat& rows) {
     }
     const arma::uvec order = random_.permutation(rows.n_rows);
     start_from(rows.rows(order.head(std::min<std::size_t>(count_, rows.n_rows))));
-}
-
-void BinaryChains::start_all(bool on) {
-    for (std::size_t t = 0; t < tiles_.size(); ++t) {
-        std::ranges::fill(tiles_[t].bits, on ? ~0U : 0U);
-    }
 }
 
 void BinaryChains::start_random() {
@@ -131,15 +127,32 @@ void GibbsChains::set_extra_field(const arma::vec& field) {
 }
 
 void GibbsChains::advance(std::size_t sweeps, bool measure, Context& context) {
-    constexpr std::size_t sweeps_between_checks = 64;
-    while (sweeps > 0) {
-        const std::size_t now = std::min(sweeps, sweeps_between_checks);
-        sweeps -= now;
-        for_each_index(tiles().size(), &context, [&](std::size_t t) {
-            sweeper_->sweep(tiles()[t], offsets_.data(), now, measure && sweeps == 0);
-        });
-        context.check_cancelled();
+    // Tiles are few, so a thread with whole ones would often finish last and alone. Instead each
+    // takes half of the sweeps of the tile that is furthest behind. Cutting a tile's sweeps into
+    // turns changes none of its bits.
+    constexpr std::size_t longest_turn = 64;
+    std::priority_queue<std::pair<std::size_t, std::size_t>> waiting;
+    for (std::size_t t = 0; sweeps > 0 && t < tiles().size(); ++t) {
+        waiting.emplace(sweeps, t);
     }
+    std::mutex mutex;
+    std::size_t threads = 0;
+    for_each_index(waiting.size(), &context, [&](std::size_t /*index*/) {
+        std::unique_lock lock(mutex);
+        ++threads;
+        while (!waiting.empty()) {
+            const auto [left, t] = waiting.top();
+            waiting.pop();
+            const std::size_t turn = std::min(threads == 1 ? left : pieces(left, 2), longest_turn);
+            lock.unlock();
+            context.check_cancelled();
+            sweeper_->sweep(tiles()[t], offsets_.data(), turn, measure && turn == left);
+            lock.lock();
+            if (turn < left) {
+                waiting.emplace(left - turn, t);
+            }
+        }
+    });
 }
 
 } // namespace ebmlab::sampling

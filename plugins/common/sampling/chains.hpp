@@ -24,8 +24,6 @@ public:
     void start_from(const arma::mat& rows);
     /// Starts from rows picked at random, each as often as any other, give or take one.
     void start_among(const arma::mat& rows);
-    /// Every unit of every chain on, or off.
-    void start_all(bool on);
     /// Fair coins.
     void start_random();
 

@@ -25,4 +25,7 @@ private:
     const BipartiteEnergy* bipartite_ = nullptr;
 };
 
+/// Throws std::domain_error for parameters that only a diverging training reaches, and for NaN.
+void require_bounded(const arma::vec& parameters);
+
 } // namespace ebmlab::sampling

@@ -89,7 +89,7 @@ std::vector<Line> hidden_means(const BipartiteEnergy& energy, const PackedRows& 
 
 /// Adds `share` times the rows' sums for one word of hidden units. The first chunk overwrites.
 void add_hidden_word(const BipartiteEnergy& energy, const PackedRows& rows, std::size_t first,
-                     double share, bool overwrite, BipartiteStatistics& total) {
+                     double share, bool overwrite, arma::vec& total) {
     const std::size_t width = energy.weights.n_rows;
     const std::size_t units = std::min<std::size_t>(word_size, energy.weights.n_cols - first);
     const std::vector<Line> means = hidden_means(energy, rows, first, units);
@@ -107,7 +107,7 @@ void add_hidden_word(const BipartiteEnergy& energy, const PackedRows& rows, std:
         kernels().sum_fields(means.data(), Line{}, rows.units_from(unit), rows.row_words(), count,
                              products.data());
         for (std::size_t k = 0; k < units; ++k) {
-            double* column = total.products.colptr(first + k) + unit;
+            double* column = total.memptr() + (first + k) * width + unit;
             const double when_off = share * (1.0 - step) * sums[k];
             for (std::size_t i = 0; i < count; ++i) {
                 const double value = share * step * products[i].at[k] + when_off;
@@ -116,7 +116,7 @@ void add_hidden_word(const BipartiteEnergy& energy, const PackedRows& rows, std:
         }
     }
     for (std::size_t k = 0; k < units; ++k) {
-        total.hidden[first + k] += share * sums[k];
+        total[energy.weights.n_elem + width + first + k] += share * sums[k];
     }
 }
 
@@ -166,25 +166,27 @@ PairStatistics pair_statistics(const arma::mat& rows, Context& context) {
     return result;
 }
 
-BipartiteStatistics bipartite_statistics(const BipartiteEnergy& energy, const arma::mat& rows,
-                                         Context& context) {
+arma::vec bipartite_statistics(const BipartiteEnergy& energy, const arma::mat& rows,
+                               Context& context) {
     require_rows(rows);
     if (rows.n_cols != energy.weights.n_rows) {
         throw std::invalid_argument("the rows and the weights differ in their number of units");
     }
     const std::size_t hidden = energy.weights.n_cols;
     const double share = 1.0 / static_cast<double>(rows.n_rows);
-    BipartiteStatistics total{arma::mat(rows.n_cols, hidden, arma::fill::none),
-                              arma::vec(rows.n_cols), arma::vec(hidden)};
+    arma::vec total(energy.weights.n_elem + rows.n_cols + hidden, arma::fill::none);
+    total.tail(hidden).zeros();
+    arma::vec times_on(rows.n_cols);
     for (std::size_t first = 0; first < rows.n_rows; first += chunk_size) {
         const PackedRows packed(rows, first, context);
-        total.visible += packed.times_on();
+        times_on += packed.times_on();
         for_each_index(pieces(hidden, word_size), &context, [&](std::size_t w) {
             add_hidden_word(energy, packed, w * word_size, share, first == 0, total);
         });
     }
     const double step = visible_step(energy);
-    total.visible = step * share * total.visible + (1.0 - step);
+    total.subvec(energy.weights.n_elem, arma::size(times_on)) =
+        step * share * times_on + (1.0 - step);
     return total;
 }
 

@@ -15,16 +15,9 @@ struct PairStatistics {
 
 PairStatistics pair_statistics(const arma::mat& rows, Context& context);
 
-/// v is in the energy's own coding, and h is the mean of the hidden units given v.
-struct BipartiteStatistics {
-    /// The mean of v h': N x H.
-    arma::mat products;
-    arma::vec visible;
-    arma::vec hidden;
-};
-
-/// Works in float32.
-BipartiteStatistics bipartite_statistics(const BipartiteEnergy& energy, const arma::mat& rows,
-                                         Context& context);
+/// The means of v h' (N x H, column by column), of v and of h, one after the other. v is in the
+/// energy's own coding, and h is the mean of the hidden units given v. Works in float32.
+arma::vec bipartite_statistics(const BipartiteEnergy& energy, const arma::mat& rows,
+                               Context& context);
 
 } // namespace ebmlab::sampling

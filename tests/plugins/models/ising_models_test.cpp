@@ -1,4 +1,4 @@
-#include "support/ising_cases.hpp"
+#include "plugins/ising_cases.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <ebmlab/capabilities/spectral.hpp>

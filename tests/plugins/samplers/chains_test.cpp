@@ -82,6 +82,22 @@ BOOST_AUTO_TEST_CASE(training_ignores_threads_and_continues_from_a_save) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(sweeps_shared_among_threads_equal_single_sweeps_on_one) {
+    constexpr std::size_t sweeps = 150;
+    TestContext one(1, 1);
+    TestContext three(1, 3);
+    for (const SharedState& state : states()) {
+        GibbsChains stepped(*state, 600, Random(1, 0));
+        GibbsChains shared(*state, 600, Random(1, 0));
+        for (std::size_t sweep = 1; sweep < sweeps; ++sweep) {
+            stepped.sweep(1, one);
+        }
+        BOOST_TEST(deviation(shared.sweep_and_measure(sweeps, three),
+                             stepped.sweep_and_measure(1, one)) == 0.0);
+        BOOST_TEST(deviation(shared.rows(), stepped.rows()) == 0.0);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(start_decides_what_frozen_chains_remember) {
     PairwiseEnergy magnet{arma::ones(width, width), arma::zeros(width)};
     magnet.couplings.diag().zeros();
@@ -106,10 +122,6 @@ BOOST_AUTO_TEST_CASE(rows_go_in_and_out_and_project) {
     BOOST_TEST(deviation(chains.rows(), arma::join_cols(rows, rows)) == 0.0);
     const arma::mat directions = Random(2, 0).normals(width, 35);
     BOOST_TEST(deviation(chains.project(directions, context), chains.rows() * directions) < 2e-5);
-    chains.start_all(false);
-    BOOST_TEST(chains.rows().max() == -1.0);
-    chains.start_all(true);
-    BOOST_TEST(chains.rows().min() == 1.0);
 }
 
 BOOST_AUTO_TEST_CASE(an_extra_field_acts_as_a_visible_bias) {
@@ -183,10 +195,13 @@ BOOST_AUTO_TEST_CASE(bipartite_statistics_match_matrix_products) {
         });
         on_every_vector_path([&](const std::string& /*path*/) {
             TestContext context(1, 2);
-            const BipartiteStatistics found = bipartite_statistics(machine, rows, context);
-            BOOST_TEST(deviation(found.products, visible.t() * hidden / 2101.0) < 1e-5);
-            BOOST_TEST(deviation(found.visible, arma::mean(visible).t()) < 1e-12);
-            BOOST_TEST(deviation(found.hidden, arma::mean(hidden).t()) < 1e-5);
+            const arma::vec found = bipartite_statistics(machine, rows, context);
+            const std::size_t products = machine.weights.n_elem;
+            BOOST_TEST(deviation(found.head(products),
+                                 arma::vectorise(visible.t() * hidden) / 2101.0) < 1e-5);
+            BOOST_TEST(deviation(found.subvec(products, products + rows.n_cols - 1),
+                                 arma::mean(visible).t()) < 1e-12);
+            BOOST_TEST(deviation(found.tail(hidden.n_cols), arma::mean(hidden).t()) < 1e-5);
         });
     }
 }
@@ -199,6 +214,17 @@ BOOST_AUTO_TEST_CASE(annealing_finds_log_z_of_spins_within_its_error) {
     check_annealing(spins, log_z, reference_values("ising.json", {"means"}));
     check_annealing(replicate(spins, 11, 0.0), 11 * log_z);
     check_annealing(replicate(spins, 11, 1e-9), 11 * log_z);
+}
+
+BOOST_AUTO_TEST_CASE(annealing_warns_of_too_few_steps_and_refuses_too_many_chains) {
+    TestContext context;
+    const PairwiseEnergy spins = random_pairwise(width, 0.1, Random(1, 0));
+    const auto anneal = [&](const AnnealingOptions& options) {
+        return anneal_log_z(spins, options, Random(2, 0), context);
+    };
+    BOOST_TEST(anneal({.steps = 300}).warning.empty());
+    BOOST_TEST(!anneal({.steps = 1}).warning.empty());
+    BOOST_CHECK_THROW(anneal({.chains = std::size_t{1} << 50U}), InputError);
 }
 
 BOOST_AUTO_TEST_CASE(annealing_finds_log_z_of_machines_within_its_error) {

@@ -1,4 +1,4 @@
-#include "support/ising_cases.hpp"
+#include "plugins/ising_cases.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <ebmlab/capabilities/couplings.hpp>
@@ -108,8 +108,7 @@ BOOST_AUTO_TEST_CASE(starts_are_constant_random_or_in_another_basis) {
     BOOST_TEST(deviation(rotated * covariance, covariance * rotated) > 0.1);
 
     BOOST_CHECK_THROW(first("init: -1"), InputError);
-    for (const char* wrong : {"init: [5, 1]", "init: [1, 2, 3]", "init: 1, init_basis: random",
-                              "init: 1, warm_start: closed_form"}) {
+    for (const char* wrong : {"init: [5, 1]", "init: [1, 2, 3]", "init: 1, init_basis: random"}) {
         BOOST_CHECK_THROW(make<Trainer>(ascent(wrong)), InputError);
     }
 }
@@ -119,6 +118,13 @@ BOOST_AUTO_TEST_CASE(divergence_names_the_step_and_a_remedy) {
                           [](const auto& error) {
                               return mentions(error, "step 1:") && mentions(error, "learning_rate");
                           });
+}
+
+BOOST_FIXTURE_TEST_CASE(a_boltzmann_machine_with_absurd_couplings_has_diverged, Spins) {
+    for (const std::string sampler : {"exact", "gibbs"}) {
+        BOOST_CHECK_EXCEPTION(train("learning_rate: 1e40, sampler: " + sampler), std::runtime_error,
+                              [](const auto& error) { return mentions(error, "step 1:"); });
+    }
 }
 
 BOOST_AUTO_TEST_CASE(a_count_of_checkpoints_is_met_and_log_spaced) {
@@ -206,15 +212,11 @@ BOOST_FIXTURE_TEST_CASE(it_stops_within_the_sampling_error_or_says_that_it_did_n
     BOOST_TEST(cut_short.ending->reason.find("raise `steps`") != std::string::npos);
 }
 
-BOOST_FIXTURE_TEST_CASE(a_warm_start_comes_from_a_trainer_or_from_the_host, Spins) {
-    const auto start_of = [&](const std::string& parameters) {
-        const SharedState state = start(parameters)->advance(context).checkpoint;
-        return state->as<Pairwise>().pairwise_energy();
-    };
-    BOOST_TEST(energy_deviation(start_of("checkpoints: [0], warm_start: pseudolikelihood"),
-                                reference_energy("joint pseudolikelihood of samples")) < 1e-4);
+BOOST_FIXTURE_TEST_CASE(a_start_given_by_the_host_is_the_first_checkpoint, Spins) {
     first = model->as<PairwiseModel>().from_energy(reference_energy(), objective);
-    BOOST_TEST(energy_deviation(start_of("checkpoints: [0]"), reference_energy()) == 0.0);
+    const SharedState state = start("checkpoints: [0]")->advance(context).checkpoint;
+    BOOST_TEST(energy_deviation(state->as<Pairwise>().pairwise_energy(), reference_energy()) ==
+               0.0);
 }
 
 BOOST_FIXTURE_TEST_CASE(a_restored_run_goes_on_bit_for_bit, Spins) {

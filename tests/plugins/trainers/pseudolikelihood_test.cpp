@@ -1,4 +1,4 @@
-#include "support/ising_cases.hpp"
+#include "plugins/ising_cases.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <ebmlab/trainer.hpp>
@@ -117,6 +117,10 @@ BOOST_AUTO_TEST_CASE(too_few_rows_or_iterations_are_reported) {
     TestContext context;
     const SharedSamples spins = reference_spins();
     BOOST_CHECK_THROW(train("pseudolikelihood", spins_of(spins->rows().head_rows(5)), context),
+                      Skipped);
+    BOOST_CHECK_THROW(checkpoints("{correctors: [{use: l2, lambda: 0}], model: boltzmann_machine, "
+                                  "trainer: pseudolikelihood}",
+                                  spins_of(spins->rows().head_rows(5))),
                       Skipped);
     BOOST_TEST(!train("{use: pseudolikelihood, iterations: 2}", spins, context).ending->converged);
 }

@@ -1,4 +1,4 @@
-#include "plugins/models/rbm_support.hpp"
+#include "support/harness.hpp"
 
 #include <boost/test/unit_test.hpp>
 
