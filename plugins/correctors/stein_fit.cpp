@@ -13,8 +13,8 @@ struct Dictionary {
 
 /// A constant, a soft step at each knot, and an inverse at every third. The first knot leaves the
 /// lowest eigenvalues together when q is large, because the risk estimate is noisiest there.
-Dictionary dictionary(const arma::vec& c, double m) {
-    const double q = static_cast<double>(c.n_elem) / m;
+Dictionary dictionary(const arma::vec& c, double m, double n) {
+    const double q = n / m;
     constexpr std::size_t knot_count = 16;
     const double place = 0.2 * q * q * static_cast<double>(c.n_elem - 1);
     const auto below = static_cast<std::size_t>(place);
@@ -36,12 +36,9 @@ Dictionary dictionary(const arma::vec& c, double m) {
             add(inverse, -inverse % inverse);
         }
     }
-    // Only 1/c itself reaches maximum likelihood when rows abound, or follows a mode that lies far
-    // below the rest. Otherwise it would mostly fit the noise of the lowest eigenvalues.
-    const bool isolated =
-        std::adjacent_find(c.begin(), c.begin() + above + 1,
-                           [](double a, double b) { return b > 3.0 * a; }) != c.begin() + above + 1;
-    if (isolated || m >= static_cast<double>(c.n_elem) + 100.0) {
+    // Only 1/c itself reaches maximum likelihood when rows abound. With fewer rows it would mostly
+    // fit the noise of the lowest eigenvalues.
+    if (m >= n + 100.0) {
         add(1.0 / c, -1.0 / arma::square(c));
     }
     return result;
@@ -82,6 +79,40 @@ arma::vec nonnegative_minimum(const arma::mat& gram, const arma::vec& target) {
     return weights;
 }
 
+/// The couplings of least risk for a stretch of the spectrum, among sums of these functions.
+arma::vec least_risk(Dictionary functions, const gaussian::SteinWeights& stein) {
+    const arma::rowvec norms = arma::sqrt(arma::sum(arma::square(functions.values)));
+    functions.values.each_row() /= norms;
+    functions.slopes.each_row() /= norms;
+    arma::vec overlaps(norms.n_elem);
+    for (std::size_t i = 0; i < overlaps.n_elem; ++i) {
+        overlaps[i] = stein.overlap(functions.values.col(i), functions.slopes.col(i));
+    }
+    // Neighbouring functions are nearly parallel, and may outnumber the eigenvalues.
+    arma::mat gram = functions.values.t() * functions.values;
+    gram.diag() += 1e-10;
+    return functions.values * nonnegative_minimum(gram, overlaps);
+}
+
+/// Fits each side of a wide gap by itself. The risk grows as 1/c^2, so a single fit would give up
+/// all other modes for a slight gain on one far weaker, as from two nearly equal columns.
+arma::vec fit_between_gaps(const arma::vec& c, double m, const gaussian::SteinWeights& stein) {
+    const auto n = static_cast<double>(c.n_elem);
+    // With few spare rows, chance alone opens gaps of a factor 2 among the lowest eigenvalues.
+    const double wide = m < n + 50.0 ? 3.0 : 2.0;
+    arma::vec couplings(c.n_elem);
+    for (std::size_t first = 0, last = 0; last < c.n_elem; ++last) {
+        if (last + 1 == c.n_elem || c[last + 1] > wide * c[last]) {
+            const arma::span part(first, last);
+            couplings(part) =
+                least_risk(dictionary(c(part), m, n), {.on_values = stein.on_values(part),
+                                                       .on_slopes = stein.on_slopes(part)});
+            first = last + 1;
+        }
+    }
+    return couplings;
+}
+
 class SteinFit final : public Corrector, public gaussian::SteinOptions {
 public:
     static void describe(Spec<SteinFit>& spec) {
@@ -100,19 +131,14 @@ public:
             gaussian::set_learnt_eigenvalues(objective, c);
             return;
         }
-        Dictionary functions = dictionary(c, samples.degrees_of_freedom());
-        const arma::rowvec norms = arma::sqrt(arma::sum(arma::square(functions.values)));
-        functions.values.each_row() /= norms;
-        functions.slopes.each_row() /= norms;
-        arma::vec overlaps(norms.n_elem);
-        for (std::size_t i = 0; i < overlaps.n_elem; ++i) {
-            overlaps[i] = stein.overlap(functions.values.col(i), functions.slopes.col(i));
-        }
-        // Neighbouring functions are nearly parallel, and may outnumber the eigenvalues.
-        arma::mat gram = functions.values.t() * functions.values;
-        gram.diag() += 1e-10;
-        const arma::vec couplings = functions.values * nonnegative_minimum(gram, overlaps);
-        gaussian::set_learnt_eigenvalues(objective, 1.0 / couplings);
+        const double m = samples.degrees_of_freedom();
+        const arma::vec gains = fit_between_gaps(c, m, stein) % c;
+        // Whatever the population, c times the true coupling lies within the spectrum of white
+        // noise, (1 +- sqrt(q))^2. These bounds leave room for the scatter of its edges.
+        const double spread = std::sqrt(static_cast<double>(c.n_elem) / m);
+        const double lowest = 0.5 * std::pow(1.0 - spread, 2);
+        const double highest = std::pow(1.0 + spread + std::sqrt(1.0 / m), 2);
+        gaussian::set_learnt_eigenvalues(objective, c / arma::clamp(gains, lowest, highest));
     }
 };
 
