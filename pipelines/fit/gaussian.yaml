@@ -45,7 +45,8 @@ estimators:
   graphical_lasso:
     about: Sets weak couplings to exactly zero, as many as predicts held-out rows best.
     model: gebm
-    trainer: {use: graphical_lasso, relative: true, tolerance: 1e-3, max_variables: 1000}
+    trainer: {use: graphical_lasso, lambda_units: sampling_error, tolerance: 1e-3,
+              max_variables: 1000}
     select:
       by: test_log_likelihood
       folds: 5

@@ -1,6 +1,6 @@
 #include "common/gaussian/mode_fit.hpp"
+#include "common/gaussian/paper.hpp"
 #include "common/spectra/subsamples.hpp"
-#include "common/theory/paper.hpp"
 
 namespace ebmlab {
 namespace {
@@ -10,7 +10,7 @@ public:
     static void describe(Spec<ModeFits>& spec) {
         spec.summary("The fits behind polynomial_fit: each eigenvalue against the size of a "
                      "subsample, and its extrapolation to infinitely many rows.");
-        spec.cite(fmt::format("{}, Eq. 55", theory::overfitting_paper));
+        spec.cite(fmt::format("{}, Eq. 55", gaussian::overfitting_paper));
         gaussian::describe_mode_fit(spec);
         spec.param("modes", &ModeFits::modes_,
                    "The ranks of the eigenvalues to draw, 1 being the largest; by default six, "
@@ -26,7 +26,7 @@ public:
                                          ? data.truth->population->moments()->spectrum().values
                                          : arma::vec{};
 
-        Table table({"index", "samples", "eigenvalue", "fitted", "limit", "population"});
+        Table table({"mode", "samples", "eigenvalue", "fitted", "limit", "population"});
         for (std::size_t rank = 1; rank <= width; ++rank) {
             const std::size_t mode = width - rank;
             for (std::size_t k = 0; k < fit.sizes.n_elem; ++k) {

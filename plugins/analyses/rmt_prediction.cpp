@@ -1,6 +1,6 @@
 #include "common/gaussian/flow.hpp"
+#include "common/gaussian/paper.hpp"
 #include "common/theory/optimum.hpp"
-#include "common/theory/paper.hpp"
 #include "common/theory/population.hpp"
 #include "common/theory/sample_law.hpp"
 
@@ -152,19 +152,22 @@ public:
         spec.summary("What random matrix theory predicts for a Gaussian model on data of this "
                      "size: the sample spectrum, energies, likelihoods and errors, and the best "
                      "time or penalty. Without a known population it estimates that spectrum.");
-        spec.cite(fmt::format("{}, Appendix G", theory::overfitting_paper));
+        spec.cite(fmt::format("{}, Appendix G", gaussian::overfitting_paper));
         spec.param("methods", &RmtPrediction::methods_,
                    "What to predict: plain training against time, and the end of penalised "
                    "training against lambda.")
             .one_of({"flow", "l2", "spectral_l1"});
         spec.param("times", &RmtPrediction::times_,
                    "The times of the flow; by default 20 per decade from 0.01 to 10000.")
-            .at_least(0.0);
+            .at_least(0.0)
+            .at_most(1e100);
         spec.param("init", &RmtPrediction::init_, "The couplings' eigenvalues at time 0.")
-            .above(0.0);
+            .at_least(1e-100)
+            .at_most(1e100);
         spec.param("lambdas", &RmtPrediction::lambdas_,
                    "The strengths of the penalties; by default 20 per decade from 0.0001 to 10.")
-            .above(0.0);
+            .at_least(1e-100)
+            .at_most(1e100);
         spec.param("report", &RmtPrediction::report_,
                    "Adds figures and statements to the tables. Turn it off in a sweep.");
     }

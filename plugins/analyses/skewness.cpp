@@ -33,10 +33,6 @@ public:
         spec.param("threshold", &Skewness::threshold_,
                    "The size of skewness above which a variable counts as very skewed.")
             .above(0.0);
-        spec.param("with_logs", &Skewness::with_logs_,
-                   "The override that makes this pipeline fit logarithms.");
-        spec.param("with_ranks", &Skewness::with_ranks_,
-                   "The override that makes this pipeline fit normal scores of ranks.");
     }
 
     [[nodiscard]] Findings analyse(const DataView& data, Context& context) const override {
@@ -71,21 +67,18 @@ private:
         return 4 * count_skewed(skewness) >= skewness.n_elem;
     }
 
-    [[nodiscard]] std::string remedy(const Samples& raw) const {
+    [[nodiscard]] const char* remedy(const Samples& raw) const {
         const bool positive =
             std::ranges::none_of(raw.rows(), [](double value) { return value <= 0.0; });
         if (positive && !is_widespread(skewness_of(arma::log(raw.rows())))) {
-            return fmt::format("Their logarithms are far more symmetric: to fit those, run again "
-                               "with `'{}'` added to the command.",
-                               with_logs_);
+            return "Their logarithms are far more symmetric: to fit those, run again with "
+                   "`'prepare=[drop_constant,log,standardize]'` added to the command.";
         }
-        return fmt::format(
-            "To fit their ranks instead, run again with `'{}'` added to the command.", with_ranks_);
+        return "To fit their ranks instead, run again with "
+               "`'prepare=[drop_constant,rank_normal,standardize]'` added to the command.";
     }
 
     double threshold_ = 2.0;
-    std::string with_logs_ = "prepare=[drop_constant,log,standardize]";
-    std::string with_ranks_ = "prepare=[drop_constant,rank_normal,standardize]";
 };
 
 } // namespace

@@ -32,7 +32,7 @@ public:
                                          ? descending(*fit.truth->population->moments())
                                          : arma::vec{};
 
-        Table table({"index", "raw", "cleaned", "population"});
+        Table table({"mode", "raw", "cleaned", "population"});
         for (std::size_t k = 0; k < raw.n_elem; ++k) {
             const auto cell = [k](const arma::vec& values) {
                 return values.empty() ? Cell{} : Cell{values[k]};

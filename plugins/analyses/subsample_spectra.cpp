@@ -17,7 +17,7 @@ public:
         const auto reference = spectra::Reference::of(data);
         const arma::vec expected = arma::reverse(reference.samples->moments()->spectrum().values);
 
-        Table table({"samples", "index", "eigenvalue", "reference"});
+        Table table({"samples", "mode", "eigenvalue", "reference"});
         Panel panel = spectra::ranked_panel();
         int color = 0;
         for (const SharedSamples& subset : spectra::subsamples(data, sizes_, context)) {

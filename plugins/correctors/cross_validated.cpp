@@ -37,6 +37,9 @@ arma::rowvec explained_squares(const Samples& samples, const Split& split, const
         train.each_row() -= centre.t();
         const Spectrum gram = Spectrum::of(train * train.t());
         const std::size_t rank = gram.rank();
+        if (rank == 0) {
+            return {};
+        }
         const arma::mat overlaps = held * train.t();
         projections = overlaps * gram.basis->vectors().tail_cols(rank);
         return arma::sum(arma::square(projections)) / gram.values.tail(rank).t();
@@ -47,6 +50,9 @@ arma::rowvec explained_squares(const Samples& samples, const Split& split, const
     scatter *= samples.count();
     scatter -= held.t() * held;
     const Spectrum spectrum = Spectrum::of(scatter);
+    if (spectrum.rank() == 0) {
+        return {};
+    }
     projections = held * spectrum.basis->vectors().tail_cols(spectrum.rank());
     return arma::sum(arma::square(projections));
 }
@@ -67,7 +73,7 @@ arma::vec held_out_squares(const Samples& samples, const Split& split) {
     if (const std::size_t unseen = squares.n_elem - explained.n_elem; unseen > 0) {
         squares.fill((arma::dot(held, held) - arma::accu(explained)) / static_cast<double>(unseen));
     }
-    squares.tail(explained.n_elem) = explained.t();
+    std::copy_backward(explained.begin(), explained.end(), squares.end());
     return squares;
 }
 

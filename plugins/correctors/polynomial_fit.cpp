@@ -1,5 +1,6 @@
 #include "common/gaussian/correctors.hpp"
 #include "common/gaussian/mode_fit.hpp"
+#include "common/gaussian/paper.hpp"
 #include "common/gaussian/rank.hpp"
 
 namespace ebmlab {
@@ -10,8 +11,7 @@ public:
     static void describe(Spec<PolynomialFit>& spec) {
         spec.summary("Extrapolates each eigenvalue from subsamples to infinitely many rows. Needs "
                      "more samples than variables.");
-        spec.cite("Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
-                  "overfitting in energy-based modeling");
+        spec.cite(gaussian::overfitting_paper);
         gaussian::describe_mode_fit(spec);
         gaussian::declare_learnt_eigenvalues(spec);
     }

@@ -9,7 +9,7 @@ ebmlab_common_library(ebmlab_score
             common/score/timed_run.cpp
     LINK ebmlab_descent)
 
-ebmlab_bundled_plugin(sources/gaussian_mixture)
+ebmlab_bundled_plugin(sources/gaussian_mixture ebmlab_synthetic)
 ebmlab_bundled_plugin(models/score_ebm ebmlab_hidden_layer ebmlab_quadratic)
 ebmlab_bundled_plugin(trainers/score_matching ebmlab_score)
 ebmlab_bundled_plugin(trainers/ntk_flow ebmlab_score)

@@ -6,19 +6,21 @@
 namespace ebmlab {
 namespace {
 
-class SteinRisk final : public Metric, public gaussian::SteinOptions {
+class SteinRisk final : public Metric,
+                        public gaussian::SteinOptions,
+                        public gaussian::SurrogateOptions {
 public:
     static void describe(Spec<SteinRisk>& spec) {
         spec.summary(
             "An unbiased estimate of the coupling error less a constant, from the training "
             "rows alone and in the model's units. Assumes Gaussian rows.");
         gaussian::describe_stein(spec);
-        gaussian::describe_surrogate(spec, &SteinRisk::surrogate_);
+        gaussian::describe_surrogate(spec);
         spec.better(Better::lower);
     }
 
     void refine(Traits& traits) const override {
-        if (!surrogate_) {
+        if (!surrogate) {
             traits.needs<FixedSpectralFunction>(
                 "the identity fails after a corrector that learns from the data; for a Boltzmann "
                 "machine, write `surrogate: mean_field_bm`");
@@ -27,12 +29,12 @@ public:
 
     [[nodiscard]] Measurement measure(const Fit& fit, Context& context) const override {
         const gaussian::SteinWeights& stein = gaussian::stein_weights(fit.train(), *this, context);
-        const Modes modes = surrogate_ ? gaussian::surrogate_modes(fit, *surrogate_, context)
-                                       : fit.state->as<Spectral>().modes();
+        const Modes modes = surrogate ? gaussian::surrogate_modes(fit, *surrogate, context)
+                                      : fit.state->as<Spectral>().modes();
         if (modes.slopes.empty()) {
             throw Skipped(fmt::format("it needs {}", FixedSpectralFunction::capability.meaning));
         }
-        if (!surrogate_ && fit.model->domain() == Domain::binary) {
+        if (!surrogate && fit.model->domain() == Domain::binary) {
             context.notice(
                 "stein_risk is approximate for binary data, which it treats as Gaussian.");
         }
@@ -40,9 +42,6 @@ public:
                             (2.0 * stein.overlap(modes.values, modes.slopes));
         return Measurement::number(risk / static_cast<double>(modes.values.n_elem));
     }
-
-private:
-    Use<Model> surrogate_{};
 };
 
 } // namespace

@@ -1,3 +1,4 @@
+#include "common/gaussian/paper.hpp"
 #include "common/gaussian/state.hpp"
 
 #include <ebmlab/capabilities/couplings.hpp>
@@ -14,8 +15,7 @@ public:
     static void describe(Spec<Gebm>& spec) {
         spec.summary(
             "The Gaussian energy-based model, whose couplings are the inverse covariance.");
-        spec.cite("Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
-                  "overfitting in energy-based modeling");
+        spec.cite(gaussian::overfitting_paper);
         spec.provides<PrecisionModel, GaussianLaw, Couplings, ModelMoments, Likelihood, Parameters,
                       LikelihoodGradient, ExactLaw, Score, SmoothEnergy, EnergyDerivatives>();
     }

@@ -1,5 +1,6 @@
+#include "common/synthetic/sized_source.hpp"
+
 #include <ebmlab/capabilities/score.hpp>
-#include <ebmlab/source.hpp>
 
 #include <numbers>
 
@@ -47,29 +48,24 @@ private:
     double sigma_;
 };
 
-class GaussianMixture final : public Source {
+class GaussianMixture final : public synthetic::SizedSource<50> {
 public:
     static void describe(Spec<GaussianMixture>& spec) {
         spec.summary("Rows from equal Gaussian clusters on a circle in the first two variables, "
                      "with their true score.");
         spec.param("n", &GaussianMixture::n_, "The number of variables, N.").at_least(1);
-        spec.param("rho", &GaussianMixture::rho_,
-                   "Samples per variable, M/N. Give this or `samples`; with neither it is 50.")
-            .above(0.0)
-            .at_most(arma::datum::inf);
-        spec.param("samples", &GaussianMixture::samples_,
-                   "The number of rows, M; `.inf` gives the population's moments.")
-            .at_least(2.0)
-            .at_most(arma::datum::inf);
+        describe_size(spec);
         spec.param(
                 "components", &GaussianMixture::components_,
                 "The number of clusters. Two lie at plus and minus the radius on the first axis.")
             .at_least(2)
             .at_most(1000);
         spec.param("radius", &GaussianMixture::radius_, "The clusters' distance from the origin.")
-            .at_least(0.0);
+            .at_least(0.0)
+            .at_most(1e6);
         spec.param("sigma", &GaussianMixture::sigma_, "The standard deviation of each cluster.")
-            .above(0.0);
+            .at_least(1e-6)
+            .at_most(1e6);
         spec.param("population", &GaussianMixture::population_,
                    "The number of independent rows that stand for the law in test metrics.")
             .at_least(2);
@@ -77,20 +73,15 @@ public:
     }
 
     void validate() const override {
-        if (rho_ && samples_) {
-            throw InputError("give `rho` or `samples`, not both; set the other to null");
-        }
-        if (row_count() < 2.0 || row_count() != std::round(row_count())) {
-            throw InputError(fmt::format(
-                "`samples` or `rho` asks for {} rows; give a whole number from 2 up", row_count()));
-        }
+        SizedSource::validate();
+        require_rows(n_);
         if (n_ == 1 && components_ > 2) {
             throw InputError("more than two clusters need a plane; set `n` to 2 or more");
         }
     }
 
     [[nodiscard]] Dataset load(Context& context) const override {
-        const double count = row_count();
+        const double count = row_count(n_);
         const auto n = static_cast<double>(n_);
         const double rows = (std::isinf(count) ? n : count) + static_cast<double>(population_);
         context.require_memory(2.0 * sizeof(double) * n * rows, "the rows of gaussian_mixture");
@@ -113,11 +104,6 @@ public:
     }
 
 private:
-    [[nodiscard]] double row_count() const {
-        constexpr double default_rho = 50.0;
-        return samples_.value_or(std::round(rho_.value_or(default_rho) * static_cast<double>(n_)));
-    }
-
     [[nodiscard]] arma::mat centres() const {
         arma::mat centres(components_, n_, arma::fill::zeros);
         for (std::size_t k = 0; k < components_; ++k) {
@@ -132,8 +118,6 @@ private:
     }
 
     std::size_t n_ = 2;
-    std::optional<double> rho_;
-    std::optional<double> samples_;
     std::size_t components_ = 2;
     double radius_ = 2.0;
     double sigma_ = 0.5;

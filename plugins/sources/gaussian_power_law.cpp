@@ -1,5 +1,5 @@
+#include "common/gaussian/paper.hpp"
 #include "common/synthetic/gaussian_source.hpp"
-#include "common/theory/paper.hpp"
 
 namespace ebmlab {
 namespace {
@@ -9,7 +9,7 @@ public:
     static void describe(Spec<GaussianPowerLaw>& spec) {
         spec.summary("Gaussian rows whose covariance eigenvalues follow one power law below 1 and "
                      "another above, with random eigenvectors.");
-        spec.cite(fmt::format("{}, Eq. 10", theory::overfitting_paper));
+        spec.cite(fmt::format("{}, Eq. 10", gaussian::overfitting_paper));
         spec.param("n", &GaussianPowerLaw::n_, "The number of variables, N.").at_least(1);
         describe_rows(spec);
         spec.param("r", &GaussianPowerLaw::r_, "The share of eigenvalues below 1.")

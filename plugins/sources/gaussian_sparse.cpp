@@ -18,7 +18,7 @@ public:
                    "The size of the couplings, as a share of that at which the covariance "
                    "would diverge.")
             .above(0.0)
-            .below(1.0);
+            .at_most(0.9999);
         spec.provides<TrueEdges>();
     }
 

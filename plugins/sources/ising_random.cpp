@@ -21,12 +21,12 @@ public:
                    "The scale of the couplings. A large model orders or freezes from about 1.")
             .at_least(0.0)
             .at_most(100.0);
-        spec.param("fields", &IsingRandom::field_deviation_,
-                   "The standard deviation of the normal random fields.")
-            .at_least(0.0)
-            .at_most(100.0);
-        spec.param("field", &IsingRandom::field_mean_, "The mean of the fields.")
+        spec.param("field", &IsingRandom::field_mean_, "The mean of the normal random fields.")
             .at_least(-100.0)
+            .at_most(100.0);
+        spec.param("field_deviation", &IsingRandom::field_deviation_,
+                   "The standard deviation of the fields.")
+            .at_least(0.0)
             .at_most(100.0);
         describe_rows(spec);
     }

@@ -1,7 +1,6 @@
 #include "common/rbm/layers.hpp"
 #include "common/rbm/pattern_law.hpp"
-
-#include <ebmlab/source.hpp>
+#include "common/synthetic/sized_source.hpp"
 
 #include <boost/math/special_functions/gamma.hpp>
 
@@ -63,10 +62,9 @@ std::shared_ptr<const Moments> exact_moments(const std::vector<Block>& blocks) {
     return Moments::of_covariance(arma::vec(width), std::move(covariance));
 }
 
-class Patterns final : public Source {
+class Patterns final : public synthetic::SizedSource<10> {
 public:
     static void describe(Spec<Patterns>& spec) {
-        constexpr double infinity = std::numeric_limits<double>::infinity();
         spec.summary("Spins that cluster around one or two random patterns and their opposites, "
                      "sampled exactly.");
         spec.cite(cascade_source);
@@ -81,24 +79,13 @@ public:
                    "The mean product of the two patterns' entries, rounded to whole sites.")
             .at_least(0.0)
             .below(1.0);
-        spec.param("rho", &Patterns::rho_,
-                   "Samples per spin, M/N. Give this or `samples`; with neither it is 10.")
-            .above(0.0)
-            .at_most(infinity);
-        spec.param("samples", &Patterns::samples_,
-                   "The number of rows, M; `.inf` gives the population's moments.")
-            .at_least(2.0)
-            .at_most(infinity);
+        describe_size(spec);
         spec.provides<TruePatterns, PatternLaw, TrueCouplings, Population>();
     }
 
     void validate() const override {
-        if (rho_ && samples_) {
-            throw InputError("give `rho` or `samples`, not both");
-        }
-        if (row_count() < 2.0) {
-            throw InputError("`rho` gives fewer than two rows; raise it");
-        }
+        SizedSource::validate();
+        require_rows(n_);
         if (count_ == 1 && overlap_ != 0.0) {
             throw InputError("`overlap` is between two patterns; set `count: 2`, or remove it");
         }
@@ -111,7 +98,7 @@ public:
 
     [[nodiscard]] Dataset load(Context& context) const override {
         const auto n = static_cast<double>(n_);
-        const double count = row_count();
+        const double count = row_count(n_);
         context.require_memory(sizeof(double) * n * ((3.0 * n) + (std::isinf(count) ? 0.0 : count)),
                                "the rows and moments of `patterns`");
         const arma::mat patterns = draw_patterns(context.repeat_random("patterns"));
@@ -141,10 +128,6 @@ public:
     }
 
 private:
-    [[nodiscard]] double row_count() const {
-        return std::round(samples_.value_or(rho_.value_or(10.0) * static_cast<double>(n_)));
-    }
-
     [[nodiscard]] std::size_t differing_sites() const {
         const double sites = std::round(0.5 * (1.0 - overlap_) * static_cast<double>(n_));
         return std::min(static_cast<std::size_t>(sites), n_ / 2);
@@ -180,8 +163,6 @@ private:
     double beta_ = 1.4;
     std::size_t count_ = 1;
     double overlap_ = 0.0;
-    std::optional<double> rho_;
-    std::optional<double> samples_;
 };
 
 } // namespace

@@ -9,11 +9,13 @@ namespace {
 
 using namespace ebmlab;
 
+enum class LambdaUnits : std::uint8_t { absolute, sampling_error };
+
 struct Settings {
     double lambda = 0.1;
-    bool relative = false;
+    LambdaUnits lambda_units = LambdaUnits::absolute;
     double tolerance = 1e-7;
-    std::size_t sweeps = 1000;
+    std::size_t iterations = 1000;
     std::optional<std::size_t> max_variables;
 };
 
@@ -26,11 +28,14 @@ public:
         : model_(problem.model.as<PrecisionModel>()), mean_(problem.objective.moments().mean()),
           settings_(settings), correlations_(problem.objective.moments().covariance()),
           weights_(inverse_deviations(correlations_.diag(), context)),
+          prices_(settings.lambda_units == LambdaUnits::absolute
+                      ? weights_
+                      : arma::vec(arma::ones(mean_.n_elem))),
           coefficients_(mean_.n_elem, mean_.n_elem, arma::fill::zeros) {
         // The start must be positive definite and within lambda of the data, even when M < N.
         correlations_.diag().zeros();
-        const double largest = std::max(correlations_.max(), -correlations_.min());
         correlations_ %= weights_ * weights_.t();
+        const double largest = arma::abs(correlations_ / (prices_ * prices_.t())).max();
         dual_ = correlations_ * (1.0 - (settings.lambda / std::max(largest, settings.lambda)));
         dual_.diag().ones();
     }
@@ -47,7 +52,7 @@ public:
             const bool was_exact = accuracy() <= settings_.tolerance;
             last_change_ = std::exchange(change_, 0.0);
             const bool converged = was_exact && last_change_ <= settings_.tolerance;
-            if (converged || sweep_ >= settings_.sweeps) {
+            if (converged || sweep_ >= settings_.iterations) {
                 return finish(converged);
             }
         }
@@ -96,13 +101,13 @@ private:
 
     /// Early regressions need not be exact, but errors near the penalty could make W indefinite.
     [[nodiscard]] double accuracy() const {
-        const double least_penalty = settings_.lambda * weights_.min() * weights_.min();
+        const double least_penalty = settings_.lambda * prices_.min() * prices_.min();
         return 0.02 * std::max(std::min(last_change_, least_penalty), 1e-13);
     }
 
     void update(std::size_t column) {
         const std::size_t width = mean_.n_elem;
-        const arma::vec penalties = weights_ * (settings_.lambda * weights_[column]);
+        const arma::vec penalties = prices_ * (settings_.lambda * prices_[column]);
         const std::vector<double>& fitted =
             lasso_.solve({.gram = dual_,
                           .target = {correlations_.colptr(column), width},
@@ -132,10 +137,10 @@ private:
         }
         precision += precision.t();
         const std::string reason =
-            converged ? fmt::format("converged in {} sweeps at a penalty of {:.4g}", sweep_,
+            converged ? fmt::format("converged in {} iterations at a penalty of {:.4g}", sweep_,
                                     settings_.lambda)
-                      : fmt::format("the covariance still moved by {:.2g} in sweep {}; raise "
-                                    "`sweeps` or `lambda`",
+                      : fmt::format("the covariance still moved by {:.2g} in iteration {}; raise "
+                                    "`iterations` or `lambda`",
                                     last_change_, sweep_);
         try {
             return {.checkpoint = model_.from_precision(mean_, std::move(precision)),
@@ -150,7 +155,7 @@ private:
                     .ending =
                         Ending{.converged = false,
                                .reason = "it stopped before the sparse precision was positive "
-                                         "definite, and gives a dense one; raise `sweeps` or "
+                                         "definite, and gives a dense one; raise `iterations` or "
                                          "lower `tolerance`"}};
         }
     }
@@ -160,7 +165,10 @@ private:
     Settings settings_;
     /// With a zero diagonal.
     arma::mat correlations_;
+    /// The inverse standard deviations.
     arma::vec weights_;
+    /// The penalty on a pair of standardised variables is lambda times the price of each.
+    arma::vec prices_;
     arma::mat dual_;
     arma::mat coefficients_;
     sparse::Lasso lasso_;
@@ -179,17 +187,19 @@ public:
             "sum of |K| off the diagonal.");
         spec.cite("Friedman, Hastie and Tibshirani (2008), Sparse inverse covariance estimation "
                   "with the graphical lasso, Biostatistics 9");
-        spec.param("lambda", &Settings::lambda,
-                   "The L1 penalty on the couplings, in the units of the covariance.")
+        spec.param(
+                "lambda", &Settings::lambda,
+                "The L1 penalty on the couplings. Larger values set more of them to exactly zero.")
             .above(0.0);
-        spec.param("relative", &Settings::relative,
-                   "Multiply `lambda` by sqrt(log N / M), the size of the noise in correlations, "
-                   "so that values near 1 suit standardised data of any shape.");
+        spec.choice("lambda_units", &Settings::lambda_units, {"absolute", "sampling_error"},
+                    "With `sampling_error`, each pair's weight is `lambda` times sd_i sd_j "
+                    "sqrt(log N / M), so that values from 0.25 to 3 suit most data.");
         spec.param("tolerance", &Settings::tolerance,
-                   "Stop when no fitted correlation moves by more than this in a sweep.")
+                   "Stop when no fitted correlation moves by more than this in an iteration.")
             .at_least(1e-12)
             .at_most(0.1);
-        spec.param("sweeps", &Settings::sweeps, "The most passes over all variables.").at_least(1);
+        spec.param("iterations", &Settings::iterations, "The most passes over all variables.")
+            .at_least(1);
         spec.param("max_variables", &Settings::max_variables,
                    "Skip the fit on data with more variables, to keep a comparison quick.")
             .at_least(1);
@@ -207,7 +217,7 @@ public:
         }
         context.require_memory(6.0 * sizeof(double) * width * width, "the graphical lasso");
         Settings settings = static_cast<const Settings&>(*this);
-        if (relative) {
+        if (lambda_units == LambdaUnits::sampling_error) {
             const double count = std::max(1.0, problem.objective.samples().degrees_of_freedom());
             // A population has no noise, but the method needs some penalty.
             settings.lambda *= std::max(1e-6, std::sqrt(std::log(std::max(width, 2.0)) / count));

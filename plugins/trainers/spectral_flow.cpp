@@ -1,62 +1,24 @@
 #include "common/gaussian/flow.hpp"
+#include "common/gaussian/paper.hpp"
+#include "common/score/timed_run.hpp"
 
 #include <ebmlab/trainer.hpp>
 
 namespace ebmlab {
 namespace {
 
-class FlowRun final : public Run {
-public:
-    FlowRun(const Problem& problem, arma::vec starts, std::vector<double> times)
-        : model_(problem.model.as<PrecisionModel>()), objective_(problem.objective),
-          flow_(objective_, model_.convention()), starts_(std::move(starts)),
-          times_(std::move(times)) {}
-
-    Step advance(Context& /*context*/) override {
-        const double time = times_.at(done_++);
-        Step step{.checkpoint = model_.from_modes(objective_.moments().mean(),
-                                                  flow_.modes(objective_, starts_, time)),
-                  .time = time,
-                  .progress = static_cast<double>(done_) / static_cast<double>(times_.size())};
-        if (done_ == times_.size()) {
-            step.ending = Ending{.converged = true, .reason = "reached the last time"};
-        }
-        return step;
-    }
-
-    void save(Archive& archive) const override {
-        archive.put_version(1);
-        archive.put_number("done", static_cast<double>(done_));
-    }
-    void restore(const Archive& archive) override {
-        archive.require_version(1);
-        const double done = archive.number("done");
-        if (std::isnan(done) || done < 0.0 || done > static_cast<double>(times_.size())) {
-            throw InputError("the saved run does not match the times of spectral_flow");
-        }
-        done_ = static_cast<std::size_t>(done);
-    }
-
-private:
-    const PrecisionModel& model_;
-    const Objective& objective_;
-    gaussian::Flow flow_;
-    arma::vec starts_;
-    std::vector<double> times_;
-    std::size_t done_ = 0;
-};
-
 class SpectralFlow final : public Trainer {
 public:
     static void describe(Spec<SpectralFlow>& spec) {
         spec.summary("Follows gradient ascent on the likelihood exactly, mode by mode: a whole "
                      "training curve for one eigendecomposition.");
-        spec.cite("Catania, Decelle, Furtlehner, Seoane (2025), A theoretical framework for "
-                  "overfitting in energy-based modeling");
+        spec.cite(gaussian::overfitting_paper);
         spec.param("init", &SpectralFlow::init_,
                    "The couplings' eigenvalues at time 0: one number, or [low, high] to draw each "
                    "uniformly. By default 1 for gebm and 0 for mean_field_bm, which is unit "
-                   "variance.");
+                   "variance.")
+            .at_least(-1e100)
+            .at_most(1e100);
         spec.param("times", &SpectralFlow::times_,
                    "The times of the checkpoints, in increasing order. By default 20 per decade "
                    "from 0.01 to 10000, which suits variances near 1.")
@@ -72,9 +34,8 @@ public:
             range != nullptr && (range->size() != 2 || range->front() > range->back())) {
             throw InputError("init must be one number, or a range [low, high]");
         }
-        if (times_ && (times_->empty() || std::ranges::adjacent_find(
-                                              *times_, std::greater_equal{}) != times_->end())) {
-            throw InputError("times must hold one or more times, in increasing order");
+        if (times_) {
+            score::check_times(*times_);
         }
     }
 
@@ -86,11 +47,17 @@ public:
 
     [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
                                              Context& context) const override {
-        arma::vec starts = start_precisions(problem, context);
+        const auto& model = problem.model.as<PrecisionModel>();
+        const Objective& objective = problem.objective;
+        const gaussian::Flow flow(objective, model.convention());
+        const arma::vec starts = start_precisions(problem, context);
         warn_of_scale(problem, context);
-        return std::make_unique<FlowRun>(
-            problem, std::move(starts),
-            times_ ? *times_ : arma::conv_to<Range>::from(arma::logspace(-2, 4, 121)));
+        return score::timed_run(
+            times_ ? *times_ : arma::conv_to<Range>::from(arma::logspace(-2, 4, 121)),
+            [&model, &objective, flow, starts](double time, Context& /*context*/) {
+                return model.from_modes(objective.moments().mean(),
+                                        flow.modes(objective, starts, time));
+            });
     }
 
 private:

@@ -19,7 +19,7 @@ template <class P> void describe_mode_fit(Spec<P>& spec) {
     spec.param("exponent", &ModeFitOptions::exponent,
                "The power of the subsample size in the fit: by default 1 for real data and 0.5 "
                "for binary data.")
-        .above(0.0)
+        .at_least(0.1)
         .at_most(4.0);
     spec.param("sizes", &ModeFitOptions::sizes,
                "The numbers of rows in the subsamples, each above N and at most M, or how many "

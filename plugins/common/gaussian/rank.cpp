@@ -5,14 +5,25 @@
 #include <fmt/core.h>
 
 namespace ebmlab::gaussian {
+namespace {
+
+const char* likely_cause(const Samples& samples) {
+    if (samples.count() - (samples.sampling().center ? 1.0 : 0.0) <
+        static_cast<double>(samples.width())) {
+        return "";
+    }
+    const arma::vec variances = samples.moments()->covariance().diag();
+    return variances.min() > 0.0 && variances.min() < 1e-12 * variances.max()
+               ? " (the columns' scales are too far apart; add the transform standardize)"
+               : " (some columns are constant, or combinations of others)";
+}
+
+} // namespace
 
 void skip_as_singular(const Samples& samples, std::size_t rank) {
-    const bool too_few = samples.count() - (samples.sampling().center ? 1.0 : 0.0) <
-                         static_cast<double>(samples.width());
     throw Skipped(fmt::format(
         "it needs a covariance of full rank, and M = {} samples of N = {} variables give rank {}{}",
-        samples.count(), samples.width(), rank,
-        too_few ? "" : " (some columns are constant, or combinations of others)"));
+        samples.count(), samples.width(), rank, likely_cause(samples)));
 }
 
 const arma::vec& positive_eigenvalues(const Samples& samples) {

@@ -6,6 +6,10 @@
 namespace ebmlab::gaussian {
 
 Modes surrogate_modes(const Fit& fit, const Model& surrogate, Context& context) {
+    if (surrogate.domain() != fit.model->domain()) {
+        throw Skipped("its surrogate must be for the same values as the model: mean_field_bm for "
+                      "binary ones, and gebm for real ones");
+    }
     const Flow flow(*fit.objective, surrogate.as<PrecisionModel>().convention());
     Modes modes = flow.modes(*fit.objective, {1.0}, fit.time);
     if (!modes.values.is_finite()) {

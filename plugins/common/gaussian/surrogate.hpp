@@ -6,9 +6,14 @@
 // Lets a metric that needs modes judge a model that has none, such as a Boltzmann machine.
 namespace ebmlab::gaussian {
 
-template <class P> void describe_surrogate(Spec<P>& spec, Use<Model> P::* member) {
+struct SurrogateOptions {
+    Use<Model> surrogate{};
+};
+
+/// Declares the options of a plugin that inherits SurrogateOptions.
+template <class P> void describe_surrogate(Spec<P>& spec) {
     spec.param(
-            "surrogate", member,
+            "surrogate", &SurrogateOptions::surrogate,
             "A model, such as mean_field_bm, whose flow on the same rows is measured in place of "
             "the checkpoint, at the same time. The value is then approximate.")
         .template providing<PrecisionModel>();

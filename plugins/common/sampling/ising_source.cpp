@@ -17,20 +17,8 @@ std::shared_ptr<const Moments> exact_moments(const PairwiseEnergy& law, bool cen
 } // namespace
 
 void IsingSource::validate() const {
-    if (rho_ && samples_) {
-        throw InputError("give `rho` or `samples`, not both; set the other to null");
-    }
-    if (samples_ && *samples_ != row_count()) {
-        throw InputError(fmt::format("`samples` is {}; it must be a whole number", *samples_));
-    }
-    if (row_count() < 2.0) {
-        throw InputError(
-            fmt::format("`rho` gives fewer than 2 rows of {} spins; raise it", width()));
-    }
-}
-
-double IsingSource::row_count() const {
-    return std::round(samples_.value_or(rho_.value_or(10.0) * static_cast<double>(width())));
+    SizedSource::validate();
+    require_rows(width());
 }
 
 std::size_t IsingSource::population_size() const {
@@ -59,7 +47,7 @@ arma::mat IsingSource::draw(const PairwiseEnergy& law, std::size_t count, const 
 
 Dataset IsingSource::load(Context& context) const {
     const auto n = static_cast<double>(width());
-    const double count = row_count();
+    const double count = row_count(width());
     const bool unlimited = std::isinf(count);
     const double rows = static_cast<double>(population_size()) + (unlimited ? 0.0 : count);
     context.require_memory(sizeof(double) * n * (3.0 * n + 2.0 * rows),

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "common/synthetic/sized_source.hpp"
+
 #include <ebmlab/capabilities/binary.hpp>
-#include <ebmlab/source.hpp>
 
 namespace ebmlab::sampling {
 
 /// A source of equilibrated rows from an Ising model. Subclasses give the model.
-class IsingSource : public Source {
+class IsingSource : public synthetic::SizedSource<10> {
 public:
     void validate() const override;
     [[nodiscard]] Dataset load(Context& context) const final;
@@ -14,20 +15,11 @@ public:
 protected:
     /// Declares the parameters and the truth that every such source has.
     template <class P> static void describe_rows(Spec<P>& spec) {
-        constexpr double infinity = std::numeric_limits<double>::infinity();
-        spec.param("rho", &IsingSource::rho_,
-                   "Samples per spin, M/N. Give this or `samples`; with neither it is 10.")
-            .above(0.0)
-            .at_most(infinity);
-        spec.param("samples", &IsingSource::samples_,
-                   "The number of rows, M; `.inf` gives the population's moments, which are exact "
-                   "up to 20 spins.")
-            .at_least(2.0)
-            .at_most(infinity);
+        describe_size(spec);
         spec.param(
                 "population", &IsingSource::population_,
                 "Rows of the separate draw that stands for the population; unless given, 50,000, "
-                "or fewer above 335 spins.")
+                "or fewer above 335 spins. Up to 20 spins, `samples: .inf` is exact instead.")
             .at_least(2);
         spec.param("max_sweeps", &IsingSource::max_sweeps_,
                    "How long to wait for equilibrium before warning.")
@@ -39,13 +31,10 @@ protected:
     [[nodiscard]] virtual PairwiseEnergy energy(Random random) const = 0;
 
 private:
-    [[nodiscard]] double row_count() const;
     [[nodiscard]] std::size_t population_size() const;
     [[nodiscard]] arma::mat draw(const PairwiseEnergy& law, std::size_t count, const Random& random,
                                  Context& context) const;
 
-    std::optional<double> rho_;
-    std::optional<double> samples_;
     std::optional<std::size_t> population_;
     std::size_t max_sweeps_ = 2048;
 };

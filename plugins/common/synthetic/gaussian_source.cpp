@@ -3,8 +3,6 @@
 namespace ebmlab::synthetic {
 namespace {
 
-constexpr double default_rho = 2.0;
-
 /// Haar-distributed up to the signs of its columns, which no covariance depends on.
 arma::mat random_rotation(std::size_t size, Random random) {
     arma::mat rotation;
@@ -23,25 +21,6 @@ arma::vec midpoints(std::size_t count) {
         levels[k] = (static_cast<double>(k) + 0.5) / static_cast<double>(count);
     }
     return levels;
-}
-
-void GaussianSource::validate() const {
-    if (rho_ && samples_) {
-        throw InputError("give `rho` or `samples`, not both; set the other to null");
-    }
-    if (samples_ && *samples_ != std::round(*samples_)) {
-        throw InputError(fmt::format("`samples` is {}; it must be a whole number", *samples_));
-    }
-}
-
-double GaussianSource::row_count(std::size_t width) const {
-    const double rho = rho_.value_or(default_rho);
-    const double count = samples_.value_or(std::round(rho * static_cast<double>(width)));
-    if (count < 2.0) {
-        throw InputError(fmt::format(
-            "rho = {} gives fewer than 2 rows of {} variables; raise `rho`", rho, width));
-    }
-    return count;
 }
 
 void GaussianSource::require_memory(std::size_t width, Context& context) const {
@@ -64,6 +43,12 @@ Dataset GaussianSource::draw_rotated(const arma::vec& eigenvalues, Context& cont
 Dataset GaussianSource::draw(const Spectrum& covariance, arma::mat precision,
                              Context& context) const {
     const std::size_t width = covariance.values.n_elem;
+    if (covariance.rank() < width) {
+        throw InputError(
+            fmt::format("the population's eigenvalues run from {:.3g} to {:.3g}, which "
+                        "is singular to working precision; narrow the spectrum",
+                        covariance.values.min(), covariance.values.max()));
+    }
     const Variables variables = Variables::numbered(width, Domain::real);
     Sampling sampling;
     sampling.center = false;

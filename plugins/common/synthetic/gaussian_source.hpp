@@ -1,26 +1,15 @@
 #pragma once
 
-#include <ebmlab/source.hpp>
+#include "common/synthetic/sized_source.hpp"
 
 namespace ebmlab::synthetic {
 
 /// A source of independent rows from a Gaussian of mean zero. Subclasses give the population.
-class GaussianSource : public Source {
-public:
-    void validate() const override;
-
+class GaussianSource : public SizedSource<2> {
 protected:
     /// Declares `rho`, `samples` and the truth that every such source knows.
     template <class P> static void describe_rows(Spec<P>& spec) {
-        constexpr double infinity = std::numeric_limits<double>::infinity();
-        spec.param("rho", &GaussianSource::rho_,
-                   "Samples per variable, M/N. Give this or `samples`; with neither it is 2.")
-            .above(0.0)
-            .at_most(infinity);
-        spec.param("samples", &GaussianSource::samples_,
-                   "The number of rows, M; `.inf` gives the population's moments.")
-            .at_least(2.0)
-            .at_most(infinity);
+        describe_size(spec);
         spec.template provides<TrueCouplings, Population>();
     }
 
@@ -32,12 +21,6 @@ protected:
     /// of more rows, which makes curves against M smooth.
     [[nodiscard]] Dataset draw(const Spectrum& covariance, arma::mat precision,
                                Context& context) const;
-
-private:
-    [[nodiscard]] double row_count(std::size_t width) const;
-
-    std::optional<double> rho_;
-    std::optional<double> samples_;
 };
 
 /// The probabilities (k - 1/2) / count, at which a spectrum's distribution is inverted.

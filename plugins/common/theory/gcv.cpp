@@ -1,7 +1,6 @@
 #include "common/theory/gcv.hpp"
 
 #include "common/gaussian/rank.hpp"
-#include "common/gaussian/surrogate.hpp"
 
 #include <ebmlab/capabilities/gaussian.hpp>
 
@@ -25,7 +24,7 @@ bool is_ridge_inverse(const Modes& modes, const Samples& train) {
 } // namespace
 
 void GcvMetric::refine(Traits& traits) const {
-    if (!surrogate_) {
+    if (!surrogate) {
         traits.needs<GaussianLaw, Spectral>(
             "for a Boltzmann machine, write `surrogate: mean_field_bm`");
     }
@@ -37,9 +36,9 @@ Gcv GcvMetric::estimate(const Fit& fit, Context& context) const {
     double energy = 0.0;
     double log_determinant = 0.0;
     bool exact = false;
-    if (const auto* spectral = fit.state->find<Spectral>(); spectral != nullptr || surrogate_) {
+    if (const auto* spectral = fit.state->find<Spectral>(); spectral != nullptr || surrogate) {
         const Modes modes =
-            surrogate_ ? gaussian::surrogate_modes(fit, *surrogate_, context) : spectral->modes();
+            surrogate ? gaussian::surrogate_modes(fit, *surrogate, context) : spectral->modes();
         energy = arma::dot(modes.values, sample_variances(modes, train)) / width;
         log_determinant = arma::accu(arma::log(modes.values)) / width;
         exact = fit.model->domain() == Domain::real && is_ridge_inverse(modes, train);

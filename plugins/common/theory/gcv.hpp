@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/theory/paper.hpp"
+#include "common/gaussian/paper.hpp"
+#include "common/gaussian/surrogate.hpp"
 
-#include <ebmlab/capabilities/spectral.hpp>
 #include <ebmlab/metric.hpp>
 
 namespace ebmlab::theory {
@@ -15,24 +15,18 @@ struct Gcv {
 };
 
 /// A metric that estimates a test figure from the training rows alone.
-class GcvMetric : public Metric {
+class GcvMetric : public Metric, public gaussian::SurrogateOptions {
 public:
     void refine(Traits& traits) const final;
 
 protected:
     template <class P> static void describe_gcv(Spec<P>& spec) {
-        spec.param("surrogate", &GcvMetric::surrogate_,
-                   "For a Boltzmann machine, mean_field_bm: its flow on the same rows is measured "
-                   "in place of the checkpoint, at the same time.")
-            .template providing<PrecisionModel>();
-        spec.cite(fmt::format("{}, Eq. 9", overfitting_paper));
+        gaussian::describe_surrogate(spec);
+        spec.cite(fmt::format("{}, Eq. 9", gaussian::overfitting_paper));
     }
 
     /// Tells the user when the relation is only approximate for this fit.
     [[nodiscard]] Gcv estimate(const Fit& fit, Context& context) const;
-
-private:
-    Use<Model> surrogate_{};
 };
 
 } // namespace ebmlab::theory

@@ -1,6 +1,9 @@
 #include "common/theory/sample_law.hpp"
 
+#include <ebmlab/error.hpp>
+
 #include <boost/math/quadrature/gauss.hpp>
+#include <fmt/core.h>
 
 // With q = 1/rho, the sample eigenvalue y = u (1 + q mean x/(u - x)) is real along the curve
 // u = a + ib on which q mean x^2/|u - x|^2 = 1. Following that curve by its real part needs only
@@ -262,9 +265,10 @@ SampleLaw::SampleLaw(const arma::vec& population, double rho)
     true_variances_ = column(nodes, &Node::true_variance);
     true_couplings_ = column(nodes, &Node::true_coupling);
     if (!(std::abs(arma::accu(masses_) - 1.0) < 1e-4)) {
-        throw std::runtime_error(fmt::format(
-            "the predicted spectrum has mass {} instead of 1; leave out the weakest modes",
-            arma::accu(masses_)));
+        throw Skipped(fmt::format("the theory cannot be solved for eigenvalues from {:.3g} to "
+                                  "{:.3g}; add the transform standardize, or drop columns that "
+                                  "nearly repeat others",
+                                  population.min(), population.max()));
     }
 }
 

@@ -108,23 +108,3 @@ BOOST_AUTO_TEST_CASE(resamples_that_cannot_be_fitted_leave_no_intervals) {
     BOOST_TEST(said(outcome, "resamples could not be fitted"));
     BOOST_TEST(!std::filesystem::exists(outcome.file("bootstrap.csv")));
 }
-
-BOOST_AUTO_TEST_CASE(skewed_data_get_an_override_that_works) {
-    const arma::mat normal = Random(8, 0).normals(500, 3);
-    BOOST_TEST(!said(analyse(normal, "", "skewness"), "skewed"));
-
-    const arma::mat skewed = arma::exp(normal);
-    const Outcome outcome = analyse(skewed, "", "skewness");
-    const arma::vec centred = skewed.col(0) - arma::mean(skewed.col(0));
-    const double third_moment = arma::accu(arma::pow(centred, 3)) / 500.0;
-    BOOST_TEST(outcome.table("skewness").at(0, "skewness").number() ==
-                   third_moment / std::pow(arma::stddev(centred, 1), 3),
-               boost::test_tools::tolerance(1e-9));
-    const std::string logs = "prepare=[drop_constant,log,standardize]";
-    BOOST_TEST(said(outcome, logs));
-    BOOST_TEST(!said(analyse(skewed, "", "skewness", {logs}), "skewed"));
-
-    const std::string ranks = "prepare=[drop_constant,rank_normal,standardize]";
-    BOOST_TEST(said(analyse(skewed - 1.0, "", "skewness"), ranks));
-    BOOST_TEST(!said(analyse(skewed - 1.0, "", "skewness", {ranks}), "skewed"));
-}

@@ -138,6 +138,16 @@ BOOST_AUTO_TEST_CASE(without_a_truth_the_population_is_estimated) {
     BOOST_CHECK_THROW(predict(data, "methods: [flow]"), Skipped);
 }
 
+BOOST_AUTO_TEST_CASE(the_ends_of_each_range_give_finite_predictions) {
+    for (const char* init : {"1e-100", "1e100"}) {
+        const Findings findings = predict(
+            spectrum_b(0.6),
+            fmt::format("init: {}, times: [0, 1, 1e100], lambdas: [1e-100, 1, 1e100]", init));
+        BOOST_TEST(findings.tables[0].table.numbers("value").is_finite());
+        BOOST_TEST(findings.tables[1].table.numbers("value").is_finite());
+    }
+}
+
 BOOST_AUTO_TEST_CASE(the_population_itself_is_learnt_without_error) {
     TestContext context;
     const Dataset data = make<Source>("{use: gaussian_power_law, samples: .inf}")->load(context);

@@ -81,7 +81,7 @@ BOOST_AUTO_TEST_CASE(mode_fits_end_nearer_the_population_than_the_data_do) {
 
 BOOST_AUTO_TEST_CASE(binary_rows_are_fitted_in_the_square_root_of_their_number) {
     const auto spins = samples_of(arma::sign(Random(1, 0).normals(200, 10)), true, Domain::binary);
-    const Table mode = analyse("mode_fits", spins).where("index", 1);
+    const Table mode = analyse("mode_fits", spins).where("mode", 1);
     const arma::vec amplitudes =
         (mode.numbers("fitted") - mode.numbers("limit")) % arma::sqrt(mode.numbers("samples"));
     BOOST_TEST(amplitudes.min() > 0.0);

@@ -106,6 +106,8 @@ BOOST_AUTO_TEST_CASE(a_surrogate_gives_the_risk_of_the_mean_field_flow_at_that_t
     BOOST_CHECK_CLOSE(metric->measure(machine, context).values[0], measure("stein_risk", flow),
                       1e-9);
     BOOST_TEST(context.said("approximate"));
+    BOOST_CHECK_EXCEPTION(measure("{use: stein_risk, surrogate: gebm}", machine), Skipped,
+                          mentions("mean_field_bm for binary"));
 }
 
 BOOST_AUTO_TEST_CASE(stein_fit_is_near_the_floor_on_many_spectra) {
@@ -140,4 +142,24 @@ BOOST_AUTO_TEST_CASE(stein_fit_keeps_up_with_maximum_likelihood_where_that_is_go
     arma::vec one_weak_mode(100, arma::fill::ones);
     one_weak_mode[0] = 0.01;
     BOOST_TEST(ratio(one_weak_mode, 180) < 0.15);
+}
+
+BOOST_AUTO_TEST_CASE(very_weak_modes_do_not_spoil_the_others) {
+    // The largest factor between a fitted coupling and the true one along the same eigenvector.
+    const auto worst_factor = [](const arma::vec& variances, std::size_t count) {
+        const Truth truth = gaussian_truth(arma::diagmat(1.0 / variances));
+        const SharedSamples samples = samples_of(gaussian_rows(count, variances, 6));
+        const arma::vec ratios =
+            modes_of(gebm_fit(samples, "stein_fit")).values /
+            modes_of(gebm_fit(samples, "oracle_couplings", "closed_form", truth)).values;
+        return std::max(ratios.max(), 1.0 / ratios.min());
+    };
+    arma::vec variances = arma::linspace(0.5, 2, 30);
+    for (const double weakest : {1e-2, 1e-4, 1e-10}) {
+        variances[0] = weakest;
+        for (const std::size_t count : {90, 300}) {
+            BOOST_TEST_INFO_SCOPE(fmt::format("weakest {}, M = {}", weakest, count));
+            BOOST_TEST(worst_factor(variances, count) < 2.0);
+        }
+    }
 }

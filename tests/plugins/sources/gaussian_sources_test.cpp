@@ -100,6 +100,7 @@ BOOST_AUTO_TEST_CASE(contradictory_parameters_are_refused) {
          {"{use: gaussian_power_law, rho: 2, samples: 50}", "{use: gaussian_power_law, rho: 0.001}",
           "{use: gaussian_power_law, samples: 10.5}", "{use: gaussian_spiked, n: 5}",
           "{use: gaussian_spiked, bulk_range: [2, 1]}", "gaussian_from_spectrum",
+          "{use: gaussian_from_spectrum, eigenvalues: [1e-20, 1]}",
           "{use: gaussian_sparse, n: 3000000}"}) {
         BOOST_TEST_INFO_SCOPE(source);
         BOOST_CHECK_THROW(load(source), InputError);

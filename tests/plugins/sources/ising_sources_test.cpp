@@ -27,7 +27,7 @@ BOOST_AUTO_TEST_CASE(rows_and_population_follow_the_truth) {
     for (const std::string source :
          {"use: ising_lattice, side: 3, beta: 0.25, field: -0.1",
           "use: ising_lattice, side: 3, beta: -0.4, periodic: false",
-          "use: ising_random, n: 7, beta: 0.9, fields: 0.4",
+          "use: ising_random, n: 7, beta: 0.9, field_deviation: 0.4",
           "use: ising_random, n: 8, degree: 3, couplings: signs, field: -0.3"}) {
         BOOST_TEST_CONTEXT(source) {
             const Dataset data = load("{" + source + ", samples: 50000}");

@@ -56,8 +56,8 @@ BOOST_AUTO_TEST_CASE(two_patterns_have_the_overlap_asked_for) {
 }
 
 BOOST_AUTO_TEST_CASE(contradictory_parameters_are_refused) {
-    for (const char* parameters :
-         {"overlap: 0.5", "rho: 2, samples: 10", "rho: 0.001", "n: 4, count: 2, overlap: 0.99"}) {
+    for (const char* parameters : {"overlap: 0.5", "rho: 2, samples: 10", "rho: 0.001",
+                                   "samples: 10.5", "n: 4, count: 2, overlap: 0.99"}) {
         BOOST_CHECK_THROW(load(parameters), InputError);
     }
 }

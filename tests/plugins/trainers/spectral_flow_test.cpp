@@ -164,8 +164,8 @@ BOOST_AUTO_TEST_CASE(a_restored_run_goes_on_bit_for_bit) {
 }
 
 BOOST_AUTO_TEST_CASE(bad_settings_are_refused_and_a_bad_scale_is_warned_of) {
-    BOOST_CHECK_THROW(make<Trainer>("{use: spectral_flow, times: [2, 1]}"), std::exception);
-    BOOST_CHECK_THROW(make<Trainer>("{use: spectral_flow, init: [1, 2, 3]}"), std::exception);
+    BOOST_CHECK_THROW(make<Trainer>("{use: spectral_flow, times: [2, 1]}"), InputError);
+    BOOST_CHECK_THROW(make<Trainer>("{use: spectral_flow, init: [1, 2, 3]}"), InputError);
     BOOST_CHECK_EXCEPTION(reference_fit("", "{use: spectral_flow, init: 0}"), InputError,
                           mentions("init must be above 0"));
     const auto model = make<Model>("gebm");
@@ -183,6 +183,8 @@ BOOST_AUTO_TEST_CASE(only_the_unpenalised_end_needs_full_rank) {
     BOOST_CHECK_EXCEPTION(gebm_fit(wide, ""), Skipped,
                           mentions("M = 6 samples of N = 10 variables give rank 5"));
     BOOST_CHECK_THROW(gebm_fit(samples_of(gaussian_rows(10, arma::ones(10), 1)), ""), Skipped);
+    BOOST_CHECK_EXCEPTION(gebm_fit(samples_of(gaussian_rows(50, {1.0, 1e-18}, 1)), ""), Skipped,
+                          mentions("standardize"));
     BOOST_CHECK_CLOSE(modes_of(gebm_fit(wide, "{use: l2, lambda: 0.25}")).values[0], 2.0, 1e-9);
     BOOST_CHECK_CLOSE(modes_of(gebm_fit(wide, "", "{use: spectral_flow, times: [4]}")).values[0],
                       3.0, 1e-9);
