@@ -1,7 +1,7 @@
 # Company for `ebmlab check-plugin`, which puts a plugin into each estimator that it fits.
 # Six spins, so that every law can be enumerated.
 version: 1
-data: {use: ising_random, n: 6, degree: 3, beta: 0.5, fields: 0.3, samples: 150}
+data: {use: ising_random, n: 6, degree: 3, beta: 0.5, field_deviation: 0.3, samples: 150}
 estimators:
   enumerated:
     model: boltzmann_machine

@@ -1,6 +1,6 @@
 version: 1
 plugin_path: build
-data: {use: ising_random, n: 10, fields: 0.5, samples: 500}
+data: {use: ising_random, n: 10, field_deviation: 0.5, samples: 500}
 estimators:
   mine:
     model: my_plugin
