@@ -36,6 +36,14 @@ function(ebmlab_benchmark name)
     add_dependencies(benchmarks ${name}_benchmark)
 endfunction()
 
+# Debian's own Python has the packages that ./dev installs.
+find_program(EBMLAB_PYTHON python3 HINTS /usr/bin)
+# Ranks may run as root and outnumber the cores, and talk through shared memory alone. Open MPI's
+# own leaks are not ours to report.
+set(mpi_environment OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    ASAN_OPTIONS=detect_leaks=0)
+
 file(GLOB families CONFIGURE_DEPENDS families/*.cmake)
 foreach(family IN LISTS families)
     include(${family})

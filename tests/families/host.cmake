@@ -10,8 +10,6 @@ ebmlab_test(framework/invariance)
 ebmlab_test(framework/project)
 ebmlab_benchmark(sweep)
 
-# Debian's own Python has the packages that ./dev installs.
-find_program(EBMLAB_PYTHON python3 HINTS /usr/bin)
 add_test(NAME framework/schema
          COMMAND ${EBMLAB_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/framework/schema_test.py $<TARGET_FILE:ebmlab>)
 
@@ -28,6 +26,7 @@ foreach(name outside_plugins check_plugin cluster)
     target_compile_definitions(${name}_test PRIVATE EBMLAB_OUTSIDE_BUILD="${outside_build}")
     set_tests_properties(framework/${name} PROPERTIES FIXTURES_REQUIRED outside)
 endforeach()
+set_tests_properties(framework/cluster PROPERTIES ENVIRONMENT "${mpi_environment}")
 if(TARGET open_mpi)
     target_compile_definitions(cluster_test PRIVATE EBMLAB_HAS_MPI)
 endif()

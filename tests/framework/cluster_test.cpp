@@ -30,11 +30,8 @@ struct Sweep {
         return shell(whole.work, command);
     }
 
-    /// Real ranks, which talk through shared memory. Open MPI's own leaks are not ours to report.
     [[nodiscard]] Outcome mpirun(const std::string& arguments) const {
-        return run("ASAN_OPTIONS=detect_leaks=0 timeout 300 mpirun --allow-run-as-root "
-                   "--oversubscribe --mca pml ob1 --mca btl self,vader " +
-                   arguments);
+        return run("timeout 300 mpirun " + arguments);
     }
 
     void check_equal(const Outcome& outcome, const std::string& folder) const {
@@ -77,7 +74,7 @@ echo 7
 
 BOOST_FIXTURE_TEST_CASE(processes_that_mpi_does_not_connect_are_told_to_use_shards, Sweep) {
     const std::string command =
-        "ASAN_OPTIONS=detect_leaks=0 SLURM_STEP_NUM_TASKS=2 ebmlab run pipeline.yaml -o lone";
+        "SLURM_STEP_NUM_TASKS=2 ebmlab run pipeline.yaml -o lone";
     const Outcome lone = run(command);
     BOOST_TEST(lone.status == 2);
     BOOST_TEST(contains(lone.err, "give each its own --shard"), lone.err);

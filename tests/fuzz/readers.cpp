@@ -18,6 +18,10 @@ public:
     [[nodiscard]] Random repeat_random(std::string_view role) const override {
         return random(role);
     }
+    [[nodiscard]] std::vector<Split> folds(const Samples& /*samples*/,
+                                           std::size_t /*count*/) const override {
+        throw std::logic_error("a reader has no use for folds");
+    }
     void parallel_for(std::size_t count,
                       const std::function<void(std::size_t)>& task) const override {
         for (std::size_t index = 0; index < count; ++index) {

@@ -25,7 +25,7 @@ public:
     void refine(Traits& traits) const final {
         if (role_ == Role::penalty) {
             traits.changes(Part::penalties)
-                .provides<Penalty, ProximalPenalty, SpectralPenalty, AffineForce>();
+                .provides<Penalty, SpectralPenalty, AffineForce>();
         } else {
             traits.reads(Part::moments).changes(Part::moments);
             traits.needs<GaussianLaw>("only for that model does the shrinkage end where the "

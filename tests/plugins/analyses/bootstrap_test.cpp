@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(copies_of_a_row_never_straddle_folds) {
         BOOST_TEST(origins.n_elem == 60U);
         BOOST_TEST(origins.is_sorted());
         BOOST_TEST(std::set<double>(origins.begin(), origins.end()).size() < 60U);
-        for (const Split& split : split_folds(*copy, 5, Random(2, 0))) {
+        for (const Split& split : TestContext().folds(*copy, 5)) {
             for (const arma::uword row : split.test) {
                 BOOST_TEST(!arma::any(origins(split.train) == origins[row]));
             }

@@ -175,8 +175,6 @@ BOOST_AUTO_TEST_CASE(the_forms_of_each_penalty_agree) {
         BOOST_CHECK_CLOSE(arma::dot(penalty->gradient(j), direction),
                           (penalty->value(j + direction) - penalty->value(j - direction)) / 2,
                           1e-8);
-        const arma::mat near = penalty->as<ProximalPenalty>().proximal(j, 0.3);
-        BOOST_TEST(deviation(near + (0.3 * penalty->gradient(near)), j) < 1e-12);
         BOOST_CHECK_CLOSE(penalty->as<SpectralPenalty>().force(2.5).value,
                           penalty->gradient(arma::mat{2.5})[0], 1e-12);
     }

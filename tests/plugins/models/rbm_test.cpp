@@ -108,7 +108,7 @@ BOOST_AUTO_TEST_CASE(centred_training_does_not_depend_on_which_value_is_called_o
         const BipartiteEnergy& energy = fit.state->as<Bipartite>().bipartite_energy();
         return std::abs(
             trained(machine_fit(yaml, energy.weights, energy.visible_bias, energy.hidden_bias,
-                                fit.objective->shared_samples())) -
+                                samples_of(fit.train().rows(), true, Domain::binary))) -
             trained(machine_fit(yaml, -energy.weights, -energy.visible_bias,
                                 energy.hidden_bias + arma::sum(energy.weights, 0).t(),
                                 samples_of(-fit.train().rows(), true, Domain::binary))));
