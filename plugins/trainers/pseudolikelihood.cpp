@@ -65,9 +65,12 @@ public:
     }
 
     [[nodiscard]] PairwiseEnergy energy_at(const arma::vec& x) const {
-        const arma::mat couplings = couplings_at(x);
         PairwiseEnergy energy{.couplings = arma::mat(free_fields_.n_elem, free_fields_.n_elem),
                               .fields = free_fields_};
+        if (columns_.empty()) {
+            return energy;
+        }
+        const arma::mat couplings = couplings_at(x);
         energy.couplings(columns_, columns_) = couplings;
         energy.fields(columns_) = biases_at(x) - (couplings * centre_);
         return energy;
