@@ -149,12 +149,22 @@ void check_saved_state(Stage& stage) {
            "it loads a state of a later version; call Archive::require_version()");
 }
 
+/// Before any training, so that a model is not tried in every scene for what it does not claim.
+template <class... C> void require_declared(const Stage& stage) {
+    for (const auto& [is_declared, capability] : {std::pair(stage.subject().provides<C>(), C::capability)...}) {
+        if (!is_declared) {
+            throw Skipped(fmt::format("it is not {}", capability.meaning));
+        }
+    }
+}
+
 void check_normalised(Stage& stage) {
-    const Probe probe(stage);
-    const std::size_t width = probe.fit().train().width();
-    if (probe.fit().model->domain() != Domain::binary || width > 10) {
+    require_declared<Likelihood>(stage);
+    const std::size_t width = stage.data().train->width();
+    if (stage.subject().as<Model>().domain() != Domain::binary || width > 10) {
         throw Skipped("its states cannot be enumerated");
     }
+    const Probe probe(stage);
     double total = 0.0;
     for (std::size_t state = 0; state < (std::size_t{1} << width); ++state) {
         arma::mat row(1, width);
@@ -173,6 +183,7 @@ void require_exact_statistics(const Stage& stage) {
 }
 
 void check_likelihood_gradient(Stage& stage) {
+    require_declared<LikelihoodGradient, Likelihood, Parameters>(stage);
     require_exact_statistics(stage);
     const Probe probe(stage);
     const auto& gradient = probe.state().as<LikelihoodGradient>();
@@ -201,6 +212,7 @@ void check_likelihood_gradient(Stage& stage) {
 }
 
 void check_exact_draws(Stage& stage) {
+    require_declared<ExactLaw, LikelihoodGradient>(stage);
     require_exact_statistics(stage);
     const Probe probe(stage);
     const auto& law = probe.state().as<ExactLaw>();
@@ -216,6 +228,7 @@ void check_exact_draws(Stage& stage) {
 }
 
 void check_score(Stage& stage) {
+    require_declared<Score>(stage);
     const Probe probe(stage);
     const arma::mat rows = probe.few_rows();
     const arma::mat score = probe.state().as<Score>().score(rows);
@@ -244,6 +257,7 @@ void check_score(Stage& stage) {
 }
 
 void check_energy_derivatives(Stage& stage) {
+    require_declared<EnergyDerivatives, Parameters>(stage);
     const Probe probe(stage);
     const auto& energy = probe.state().as<EnergyDerivatives>();
     const arma::mat rows = probe.few_rows();

@@ -6,6 +6,8 @@
 
 #include <ebmlab/model.hpp>
 
+#include <fmt/ranges.h>
+
 namespace ebmlab::host::check {
 namespace {
 
@@ -129,21 +131,21 @@ const Scene& Subject::try_scenes(const Trail& trail, const Attempt& attempt,
                                  bool stop_at_first) const {
     const Scene* first = nullptr;
     std::set<std::string> groups;
-    std::optional<std::string> first_reason;
+    std::set<std::string> reasons;
     for (const Scene& scene : scenes_) {
         if (groups.contains(scene.group) || (stop_at_first && first != nullptr)) {
             continue;
         }
         trail(scene.name);
         if (const auto reason = declined([&] { attempt(scene); })) {
-            first_reason = first_reason ? first_reason : reason;
+            reasons.insert(*reason);
         } else {
             groups.insert(scene.group);
             first = first != nullptr ? first : &scene;
         }
     }
     if (first == nullptr) {
-        throw Skipped(first_reason.value_or(misfit_));
+        throw Skipped(reasons.empty() ? misfit_ : fmt::format("{}", fmt::join(reasons, "; or ")));
     }
     return *first;
 }

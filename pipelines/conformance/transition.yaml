@@ -7,8 +7,8 @@ data: {use: patterns, n: 6, beta: 2.5, samples: 100}
 test: {fraction: 0.2}
 estimators:
   single:
-    model: {use: rbm, hidden: 1, hidden_units: gaussian, visible_units: spin, biases: false, init: 0.05}
-    trainer: {use: gradient_ascent, learning_rate: 0.1, steps: 60, checkpoints: {linear: [0, 60, 7]}}
+    model: {use: rbm, hidden: 1, hidden_units: gaussian, visible_units: spin, biases: false, init: 0.3}
+    trainer: {use: gradient_ascent, learning_rate: 0.1, steps: 120, checkpoints: {linear: [0, 120, 7]}}
     metrics: [scaled_singular_values, pattern_weight, {use: susceptibility, chains: 32, sweeps: 32}]
   layer:
     model: {use: rbm, hidden: 3, init: 0.3}

@@ -42,13 +42,11 @@ Modes modes_of(const Objective& objective, const SpectralFunction& flow) {
     Modes modes{.basis = spectrum.basis, .values = spectrum.values};
     modes.values.transform([&](double c) { return flow(c).value; });
     if (const SpectralFunction& map = objective.eigenvalue_map()) {
-        modes.function = [map, flow](double c) {
-            const Tangent inner = map(c);
-            const Tangent outer = flow(inner.value);
-            return Tangent{.value = outer.value, .slope = outer.slope * inner.slope};
-        };
         modes.slopes = objective.samples().moments()->spectrum().values;
-        modes.slopes.transform([&](double c) { return modes.function(c).slope; });
+        modes.slopes.transform([&](double c) {
+            const Tangent corrected = map(c);
+            return flow(corrected.value).slope * corrected.slope;
+        });
     }
     return modes;
 }

@@ -49,7 +49,7 @@ protected:
     template <class P> static void describe_strength(Spec<P>& spec) {
         spec.param("lambda", &PenaltyOrShrinkage::lambda_, "The strength of the penalty.")
             .at_least(0.0)
-            .at_most(1e100);
+            .at_most(1e12);
         spec.choice("as", &PenaltyOrShrinkage::role_, {"penalty", "shrinkage"},
                     "Whether to penalise the training, or to change the covariance's eigenvalues "
                     "so that plain training ends at the same model.");

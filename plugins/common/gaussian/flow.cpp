@@ -238,18 +238,13 @@ Modes Flow::modes(const Objective& objective, const arma::vec& starts, double ti
         }
         return result;
     }
-    result.function = [flow = *this, map = objective.eigenvalue_map(), start = starts[0],
-                       time](double c) {
-        const Tangent corrected = map(c);
-        const Tangent k = flow.at(std::max(corrected.value, 0.0), start, time);
-        return Tangent{.value = k.value, .slope = k.slope * corrected.slope};
-    };
     const arma::vec& raw = objective.samples().moments()->spectrum().values;
     result.slopes.set_size(n);
     for (std::size_t mode = 0; mode < n; ++mode) {
-        const Tangent k = result.function(raw[mode]);
+        const Tangent corrected = objective.eigenvalue_map()(raw[mode]);
+        const Tangent k = at(std::max(corrected.value, 0.0), starts[0], time);
         result.values[mode] = k.value;
-        result.slopes[mode] = k.slope;
+        result.slopes[mode] = k.slope * corrected.slope;
     }
     return result;
 }

@@ -89,14 +89,18 @@ BOOST_AUTO_TEST_CASE(slopes_are_derivatives_also_at_a_zero_eigenvalue) {
     BOOST_TEST(modes.values[0] == 2.5, boost::test_tools::tolerance(1e-10));
     BOOST_TEST(modes.slopes[0] == -3.0, boost::test_tools::tolerance(1e-10));
 
-    const Fit shrunk =
-        gaussian_fit("init: 0.5, times: [2]", "{use: l2, lambda: 0.1, as: shrinkage}");
-    for (const SpectralFunction& j :
-         {modes.function, shrunk.state->as<Spectral>().modes().function}) {
-        for (const double c : {3e-5, 0.1, 4.0}) {
-            const double rise = j(c + 1e-6).value - j(c - 1e-6).value;
-            BOOST_TEST(j(c).slope == rise / 2e-6, boost::test_tools::tolerance(1e-6));
-        }
+    // Scaling the rows moves every eigenvalue in proportion.
+    const arma::mat rows = reference_matrix("gaussian_samples.csv");
+    for (const char* role : {"penalty", "shrinkage"}) {
+        const auto scaled = [&](double factor) {
+            const Fit other = gaussian_fit("init: 0.5, times: [2]",
+                                           fmt::format("{{use: l2, lambda: 0.1, as: {}}}", role),
+                                           samples_of(std::sqrt(factor) * rows, false));
+            return other.state->as<Spectral>().modes();
+        };
+        const arma::vec steps = 2e-5 * samples_of(rows, false)->moments()->spectrum().values;
+        BOOST_TEST(deviation(scaled(1.0).slopes,
+                             (scaled(1.0 + 1e-5).values - scaled(1.0 - 1e-5).values) / steps) < 1e-6);
     }
     BOOST_TEST(gaussian_fit("times: [2]", "rie").state->as<Spectral>().modes().slopes.empty());
 }

@@ -11,8 +11,6 @@ struct Modes {
     arma::vec values;
     /// dj/dc at each uncorrected eigenvalue c. Empty when j was learnt from the data.
     arma::vec slopes = {};
-    /// j at any uncorrected c. Empty when j was learnt from the data.
-    SpectralFunction function = {};
 };
 
 /// A state held as modes, which builds its matrix only when asked. Provided by the trainer.
@@ -24,7 +22,7 @@ struct Spectral {
     [[nodiscard]] virtual const Modes& modes() const = 0;
 };
 
-/// Promises Modes::slopes and Modes::function. Provided by spectral trainers, and withheld by
+/// Promises Modes::slopes. Provided by spectral trainers, and withheld by
 /// correctors that learn from the data.
 struct FixedSpectralFunction {
     static constexpr Capability capability{

@@ -30,6 +30,8 @@ def write_numpy() -> None:
 
 
 def write_hdf5() -> None:
+    with h5py.File(HERE / "table.h5", "w", libver="latest") as file:
+        file["x"] = TABLE
     with h5py.File(HERE / "several.h5", "w", libver="latest") as file:
         file.create_dataset("run/table", data=TABLE.astype(">f4"), compression="gzip")
         file["parity"] = PARITY
