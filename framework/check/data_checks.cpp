@@ -37,7 +37,7 @@ void check_truth(Stage& stage) {
         expect(!truth.couplings || digest_of(*truth.couplings) == digest_of(*test.truth.couplings),
                "under `test` it has another truth; draw the truth from repeat_random()");
         expect(!samples->has_rows() ||
-                   digest_of(samples->rows()) != digest_of(test.samples->rows()),
+                   digest_of_cells(samples->rows()) != digest_of_cells(test.samples->rows()),
                "under `test` it gives the training rows again; draw them from random()");
     }
 }
@@ -59,6 +59,9 @@ void check_population(Stage& stage) {
     arma::mat batches;
     for (std::size_t draw = 0; draw < 40; ++draw) {
         const SharedMatrix rows = share(load(stage, std::to_string(draw)).samples->rows());
+        if (rows->has_nan()) {
+            throw Skipped("its rows have missing cells");
+        }
         batches.insert_cols(draw, raw_moments(*Moments::of_rows(rows, true)));
     }
     expect_mean(batches, raw_moments(population), "its rows' means and products", "its population");
@@ -69,6 +72,9 @@ void check_population(Stage& stage) {
 }
 
 void check_damaged_files(const Subject& subject, const Trail& trail) {
+    if (subject.samples().empty()) {
+        throw Skipped("no --sample was given");
+    }
     const Scene& scene = subject.first_scene(trail, [](const Scene&) {});
     Stage stage(subject, scene);
     const auto& reader = stage.subject().as<Reader>();

@@ -18,8 +18,7 @@ namespace fs = std::filesystem;
 std::string load_source(Stage& stage) {
     const SharedSamples samples = stage.subject().as<Source>().load(stage.context()).samples;
     expect(samples && samples->width() > 0, "it gives no samples");
-    // A source may mark missing cells as NaN.
-    return samples->has_rows() ? digest_of(arma::mat(samples->rows()).replace(arma::datum::nan, 0))
+    return samples->has_rows() ? digest_of_cells(samples->rows())
                                : digest_of(samples->moments()->covariance());
 }
 
@@ -32,12 +31,12 @@ std::string read_samples(Stage& stage, const std::vector<std::string>& files) {
     for (const std::string& file : files) {
         const std::string bytes = read_file(file);
         expect(reader.recognise(bytes) != Reader::Match::no, "it does not recognise " + file);
-        ebmlab::Grid grid = reader.read(file, bytes, {}, stage.context());
+        const ebmlab::Grid grid = reader.read(file, bytes, {}, stage.context());
         expect(!grid.values.empty() &&
                    (grid.names.empty() || grid.names.size() == grid.values.n_cols),
                fmt::format("it reads {} as {} x {} values under {} names", file, grid.values.n_rows,
                            grid.values.n_cols, grid.names.size()));
-        digest += digest_of(grid.values.replace(arma::datum::nan, 0));
+        digest += digest_of_cells(grid.values);
     }
     return digest;
 }

@@ -84,6 +84,10 @@ std::string digest_of(const arma::mat& values) {
     return {reinterpret_cast<const char*>(values.memptr()), values.n_elem * sizeof(double)};
 }
 
+std::string digest_of_cells(arma::mat cells) {
+    return digest_of(cells.replace(arma::datum::nan, arma::datum::inf));
+}
+
 std::string digest_of(const Archive& archive) {
     std::string digest;
     for (const auto& [name, entry] : archive.entries()) {

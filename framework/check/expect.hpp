@@ -30,6 +30,8 @@ inline constexpr double slope_tolerance = 2e-3;
 /// Equal for equal content, bit for bit. Expects that it holds no NaN.
 std::string digest_of(const arma::mat& values);
 std::string digest_of(const Archive& archive);
+/// The same for a table, in which NaN is a missing cell.
+std::string digest_of_cells(arma::mat cells);
 
 /// What `object.save()` writes.
 template <class T> Archive archive_of(const T& object) {

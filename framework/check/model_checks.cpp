@@ -4,6 +4,7 @@
 #include "check/suite.hpp"
 #include "language/yaml_reader.hpp"
 
+#include <ebmlab/capabilities/binary.hpp>
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/capabilities/likelihood.hpp>
 #include <ebmlab/capabilities/score.hpp>
@@ -140,6 +141,8 @@ void check_saved_state(Stage& stage) {
         const SharedState loaded = fit.model->load(archive, fit.train().width());
         expect_close(observe(*loaded, fit, stage.context()), before, 1e-9,
                      "what the loaded state gives", "the saved one");
+        expect(digest_of(archive_of(*loaded)) == digest_of(archive),
+               "a loaded state saves other arrays than it was loaded from");
     });
     expect(!refusal, "it does not load what it saved: " + refusal.value_or(""));
     expect(declined([&] { (void)fit.model->load(archive, fit.train().width() + 1); }).has_value(),
@@ -151,11 +154,29 @@ void check_saved_state(Stage& stage) {
 
 /// Before any training, so that a model is not tried in every scene for what it does not claim.
 template <class... C> void require_declared(const Stage& stage) {
-    for (const auto& [is_declared, capability] : {std::pair(stage.subject().provides<C>(), C::capability)...}) {
+    for (const auto& [is_declared, capability] :
+         {std::pair(stage.subject().provides<C>(), C::capability)...}) {
         if (!is_declared) {
             throw Skipped(fmt::format("it is not {}", capability.meaning));
         }
     }
+}
+
+arma::vec log_weights(const PairwiseEnergy& energy, const arma::mat& spins) {
+    return (arma::sum((spins * energy.couplings) % spins, 1) / 2) + (spins * energy.fields);
+}
+
+arma::vec log_weights(const BipartiteEnergy& energy, const arma::mat& spins) {
+    const arma::mat visible =
+        energy.visible_units == VisibleUnits::spin ? spins : arma::mat((spins + 1) / 2);
+    arma::mat inputs = visible * energy.weights;
+    inputs.each_row() += energy.hidden_bias.t();
+    inputs.transform([&](double input) {
+        return energy.hidden_units == HiddenUnits::gaussian
+                   ? energy.hidden_variance * input * input / 2
+                   : std::log1p(std::exp(input));
+    });
+    return (visible * energy.visible_bias) + arma::sum(inputs, 1);
 }
 
 void check_normalised(Stage& stage) {
@@ -165,15 +186,26 @@ void check_normalised(Stage& stage) {
         throw Skipped("its states cannot be enumerated");
     }
     const Probe probe(stage);
-    double total = 0.0;
-    for (std::size_t state = 0; state < (std::size_t{1} << width); ++state) {
-        arma::mat row(1, width);
+    arma::mat rows(std::size_t{1} << width, width);
+    arma::vec logs(rows.n_rows);
+    for (std::size_t state = 0; state < rows.n_rows; ++state) {
         for (std::size_t i = 0; i < width; ++i) {
-            row[i] = ((state >> i) & 1U) != 0 ? 1.0 : -1.0;
+            rows(state, i) = ((state >> i) & 1U) != 0 ? 1.0 : -1.0;
         }
-        total += std::exp(probe.log_likelihood(probe.state(), row));
+        logs[state] = probe.log_likelihood(probe.state(), rows.row(state));
     }
+    const double total = arma::accu(arma::exp(logs));
     expect(std::abs(total - 1.0) < 1e-5, fmt::format("its probabilities add up to {}", total));
+    const auto expect_law = [&](const arma::vec& weights, std::string_view name) {
+        expect_close(weights - weights[0], logs - logs[0], 1e-5, name, "its likelihood");
+    };
+    if (const auto* pairwise = probe.state().find<Pairwise>()) {
+        expect_law(log_weights(pairwise->pairwise_energy(), rows), "the law of pairwise_energy()");
+    }
+    if (const auto* bipartite = probe.state().find<Bipartite>()) {
+        expect_law(log_weights(bipartite->bipartite_energy(), rows),
+                   "the law of bipartite_energy()");
+    }
 }
 
 void require_exact_statistics(const Stage& stage) {
@@ -297,7 +329,7 @@ void check_energy_derivatives(Stage& stage) {
 Checks model_checks(const Subject& subject) {
     return {staged("declared capabilities", subject, check_capabilities),
             staged("save and load", subject, check_saved_state),
-            staged("normalisation", subject, check_normalised),
+            staged("enumerated law", subject, check_normalised),
             staged("likelihood gradient", subject, check_likelihood_gradient),
             staged("exact samples", subject, check_exact_draws),
             staged("score", subject, check_score),

@@ -38,6 +38,9 @@ Stage::Stage(const Subject& subject, const Scene& scene, Flaw flaw, std::size_t 
 }
 
 SharedSamples Stage::plain_rows(std::size_t count, std::string_view role) const {
+    if (!experiment_.estimators.empty()) {
+        return partition().rows().train;
+    }
     constexpr std::size_t width = 4;
     Random random = context_.random(role);
     arma::mat rows = 0.4 * random.normals(count, width);

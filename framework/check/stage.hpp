@@ -36,7 +36,7 @@ public:
     [[nodiscard]] const Configured& subject() const { return subject_; }
     [[nodiscard]] const Machine& machine() const { return machine_; }
     [[nodiscard]] Context& context() { return context_; }
-    /// Positive, correlated real values, for a kind that needs no company.
+    /// The scene's raw rows, or without a pipeline `count` rows of positive, correlated values.
     [[nodiscard]] SharedSamples plain_rows(std::size_t count, std::string_view role) const;
 
     // The rest is for a scene that has a pipeline.

@@ -11,10 +11,6 @@
 namespace ebmlab::host::check {
 namespace {
 
-bool needs_company(Kind kind) {
-    return kind != Kind::source && kind != Kind::reader && kind != Kind::transform;
-}
-
 std::string path_for(Kind kind, const std::string& estimator) {
     switch (kind) {
     case Kind::model:
@@ -91,8 +87,11 @@ Subject::Subject(const Registry& registry, const Description& plugin,
     Scene alone;
     alone.entry = entry_for(plugin, nullptr, overrides);
     (void)configured(alone);
-    if (!needs_company(plugin.kind)) {
+    // A transform takes the company's data only if it declines plain rows.
+    if (!has_company(plugin.kind) || plugin.kind == Kind::transform) {
         scenes_.push_back(alone);
+    }
+    if (!has_company(plugin.kind)) {
         return;
     }
     for (const Value& pipeline : pipelines) {
@@ -116,7 +115,9 @@ void Subject::add_scenes(const Value& pipeline, const std::vector<std::string>& 
             }
             scene.name = fmt::format("with {} and {}", method.model.id, method.trainer.id);
             const bool trains = plugin_.kind == Kind::model || plugin_.kind == Kind::corrector;
-            scene.group = trains ? scene.name : method.model.id;
+            if (plugin_.kind != Kind::transform) {
+                scene.group = trains ? scene.name : method.model.id;
+            }
             scenes_.push_back(scene);
         });
         misfit_ = misfit_.empty() ? misfit.value_or("") : misfit_;

@@ -12,7 +12,7 @@ struct Scene {
     std::string name;
     /// One success stands for all scenes of the same group.
     std::string group;
-    /// A pipeline of one estimator that fits the subject. Null for a kind that needs no company.
+    /// A pipeline of one estimator that fits the subject. Null when it is tried alone.
     Value pipeline;
     /// Where the subject goes in it; empty when it is used beside it, as a sampler is.
     std::string path;
@@ -58,6 +58,10 @@ private:
     /// Why the first estimator that was passed over does not fit.
     std::string misfit_;
 };
+
+inline bool has_company(Kind kind) {
+    return kind != Kind::source && kind != Kind::reader;
+}
 
 /// Why `work` declined, by throwing Skipped or InputError; none if it ran.
 std::optional<std::string> declined(const std::function<void()>& work);

@@ -59,9 +59,10 @@ void check_runs(const Subject& subject, const Trail& trail) {
         subject.in_each_scene(trail, [&](const Scene& scene) { exercise(subject, scene); });
     });
     trail("");
-    expect(!reason, fmt::format("it never ran: {}\nIf it needs other data or plugins, name a small "
-                                "pipeline that has them with --with",
-                                reason.value_or("")));
+    const char* remedy =
+        "\nIf it needs other data or plugins, name a small pipeline that has them with --with.";
+    expect(!reason, fmt::format("it never ran: {}{}", reason.value_or(""),
+                                has_company(subject.plugin().kind) ? remedy : ""));
 }
 
 void check_same_result(const Subject& subject, const Trail& trail) {
@@ -129,7 +130,7 @@ Checks checks_for(const Subject& subject) {
         checks.push_back(
             {"parameter ranges", [&](const Trail& trail) { check_ranges(subject, trail); }});
     }
-    if (plugin.kind != Kind::source && plugin.kind != Kind::reader) {
+    if (has_company(plugin.kind)) {
         checks.push_back(
             {"degenerate data", [&](const Trail& trail) { check_flaws(subject, trail); }});
     }

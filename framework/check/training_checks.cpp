@@ -44,22 +44,40 @@ void check_effect(Stage& stage) {
     expect_inherited(stage.subject(), objects, "its penalty");
 }
 
-void check_penalty(const Penalty& penalty, Random random) {
-    const arma::mat root = random.normals(4, 4);
-    const arma::mat couplings = (root * root.t()) + arma::eye(4, 4);
+/// The shape of the matrix that the model's penalties act on.
+Parameters::Layout layout_of(Stage& stage) {
+    const Objective objective = plain_objective(stage);
+    const SharedState state = stage.method().model.as<Model>().initial(objective, stage.context());
+    const std::size_t width = objective.samples().width();
+    const auto* parameters = state->find<Parameters>();
+    return parameters != nullptr
+               ? parameters->layout()
+               : Parameters::Layout{.rows = width, .columns = width, .symmetric = true};
+}
+
+void check_penalty(const Penalty& penalty, const Parameters::Layout& layout, Random random) {
+    const arma::mat identity = arma::eye(layout.rows, layout.columns);
+    arma::mat couplings = random.normals(layout.rows, layout.columns);
+    if (layout.symmetric) {
+        couplings = (couplings * couplings.t()) + identity;
+    }
     arma::mat slopes(arma::size(couplings));
     for (std::size_t k = 0; k < slopes.n_elem; ++k) {
         arma::mat direction(arma::size(couplings));
-        direction[k] = 0.5;
+        direction[k] = 1.0;
+        if (layout.symmetric) {
+            direction = (direction + direction.t()) / 2;
+        }
         slopes[k] = slope_at_zero([&](double step) {
-            return arma::vec{penalty.value(couplings + (step * (direction + direction.t())))};
+            return arma::vec{penalty.value(couplings + (step * direction))};
         })[0];
     }
     expect_close(penalty.gradient(couplings), slopes, slope_tolerance, "its penalty's gradient",
                  "finite differences");
-    if (const auto* spectral = penalty.find<SpectralPenalty>()) {
+    if (const auto* spectral = penalty.find<SpectralPenalty>();
+        spectral != nullptr && layout.symmetric) {
         const auto gradient = [&](double step) {
-            return arma::vec(penalty.gradient(arma::mat{1.5 + step}));
+            return arma::vec{penalty.gradient((1.5 + step) * identity)[0]};
         };
         const auto [value, slope] = spectral->force(1.5);
         expect_close(arma::vec{value, slope}, arma::join_cols(gradient(0), slope_at_zero(gradient)),
@@ -70,7 +88,7 @@ void check_penalty(const Penalty& penalty, Random random) {
 void check_derivatives(Stage& stage) {
     const Objective objective = corrected(stage);
     for (const auto& penalty : objective.penalties()) {
-        check_penalty(*penalty, stage.context().random("couplings"));
+        check_penalty(*penalty, layout_of(stage), stage.context().random("couplings"));
     }
     const SpectralFunction& map = objective.eigenvalue_map();
     if (map && !objective.has_raw_moments()) {

@@ -1,6 +1,7 @@
 #include "check/suite.hpp"
 #include "cli/console.hpp"
 #include "language/yaml_reader.hpp"
+#include "pipeline/pipeline.hpp"
 #include "run/machine.hpp"
 
 namespace ebmlab::host {
@@ -23,12 +24,14 @@ std::vector<const Description*> find_subjects(const Registry& registry, const st
             found.push_back(&entry.description);
         }
     }
+    if (found.empty() && is_path) {
+        throw InputError(fmt::format("{}: no plugin could be loaded from there; give its library, "
+                                     "as in build/NAME.so, built against this ebmlab",
+                                     word));
+    }
     if (found.empty()) {
-        throw InputError(is_path ? fmt::format("{}: no plugin could be loaded from there; build it "
-                                               "against this ebmlab",
-                                               word)
-                                 : fmt::format("there is no library or plugin `{}`. {}", word,
-                                               suggest(word, names)));
+        throw InputError(
+            fmt::format("there is no library or plugin `{}`. {}", word, suggest(word, names)));
     }
     return found;
 }
@@ -69,8 +72,11 @@ int check_plugin_command(const Arguments& arguments) {
     if (is_path) {
         wider.plugin_paths.push_back(arguments.subject);
     }
-    const Registry registry = load_plugins(wider);
     const std::vector<Value> company = read_company(arguments);
+    for (const Value& pipeline : company) {
+        std::ranges::copy(plugin_paths_of(pipeline), std::back_inserter(wider.plugin_paths));
+    }
+    const Registry registry = load_plugins(wider);
     std::size_t failures = 0;
     for (const Description* plugin : find_subjects(registry, arguments.subject, is_path)) {
         failures += run_suite({registry, *plugin, company, arguments.overrides, arguments.samples},

@@ -69,20 +69,21 @@ int execute(Runner& runner, Team& team, ResultFolder& folder) {
     tell(runner.header().notices);
     try {
         team.lead([&](const Ticket& next) { runner.run(folder.journal(), next); });
-        std::map<std::size_t, Results> trials = runner.take_finished(folder.journal());
-        if (is_cancelled()) {
-            return keep_finished(gather_trials(runner.header(), std::move(trials)), record, folder);
-        }
-        if (record.shards > 1) {
-            record.files = write_shard(folder.journal().staging(), runner.header(), trials);
-        }
-        return conclude(runner.pipeline(), runner.machine(),
-                        gather_trials(runner.header(), std::move(trials)), record, folder,
-                        runner.header().notices.size());
     } catch (const InputError&) {
+        // Only the first trial, or a rank that cannot start, ends the run so.
         folder.abandon();
         throw;
     }
+    std::map<std::size_t, Results> trials = runner.take_finished(folder.journal());
+    if (is_cancelled()) {
+        return keep_finished(gather_trials(runner.header(), std::move(trials)), record, folder);
+    }
+    if (record.shards > 1) {
+        record.files = write_shard(folder.journal().staging(), runner.header(), trials);
+    }
+    return conclude(runner.pipeline(), runner.machine(),
+                    gather_trials(runner.header(), std::move(trials)), record, folder,
+                    runner.header().notices.size());
 }
 
 } // namespace ebmlab::host

@@ -15,11 +15,19 @@ int merge_command(const Arguments& arguments) {
     ResultFolder folder(arguments.output, earlier_of(arguments));
     Shards shards = read_shards({arguments.folders.begin(), arguments.folders.end()});
     Value root = read_yaml(fs::path(arguments.folders.front()) / "pipeline.yaml");
+    // The shards may come from another machine; --plugin-path then says where the plugins are.
+    if (Value* paths = root.find("plugin_path")) {
+        std::erase_if(paths->items,
+                      [](const Value& path) { return !fs::exists(resolve_path(path)); });
+    }
     const Registry registry = load_plugins(arguments, root);
     const Pipeline pipeline(std::move(root), registry);
     RunRecord record;
     record.fingerprint = shards.fingerprint;
-    folder.begin(record, {});
+    if (!folder.begin(record, {})) {
+        tell(fmt::format("notice: {} is already complete.", folder.path().string()));
+        return has_failed(read_results(folder.path())) ? status::failed : status::done;
+    }
     for (const auto& [name, origin] : shards.files) {
         write_file(folder.journal().staging() / name, read_file(origin));
     }

@@ -177,7 +177,10 @@ private:
         merge->add_option("-o,--output", arguments_.output, "The result folder")
             ->required()
             ->type_name("DIR");
-        merge->add_flag("--force", arguments_.force, "Replace earlier results in it");
+        CLI::Option* force =
+            merge->add_flag("--force", arguments_.force, "Replace earlier results in it");
+        merge->add_flag("--resume", arguments_.resume, "Finish a merge that was stopped")
+            ->excludes(force);
 
         add("report", "Draw a result folder's report and plots again", host::report_command,
             "Edit `plots` in the folder's pipeline.yaml first, to change the plots without a new "

@@ -207,6 +207,8 @@ void Pipeline::resolve(Value first, const Configurer& configurer) {
     }
     configurer.resolve_paths(resolved);
     resolved_ = to_yaml(resolved);
+    resolved.erase("plugin_path");
+    identity_ = to_yaml(resolved);
 }
 
 } // namespace ebmlab::host

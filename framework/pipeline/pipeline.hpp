@@ -27,6 +27,8 @@ public:
     [[nodiscard]] const Value* plots() const { return root_.find("plots"); }
     /// YAML with every default filled in and absolute paths, which runs as it is.
     [[nodiscard]] const std::string& resolved() const { return resolved_; }
+    /// The same, without the places that its plugins were found in.
+    [[nodiscard]] const std::string& identity() const { return identity_; }
 
     /// Configures the plugins anew, so that a large sweep takes no memory until it runs.
     [[nodiscard]] Experiment experiment(std::size_t point) const;
@@ -47,6 +49,7 @@ private:
     std::vector<std::vector<std::size_t>> data_groups_;
     std::vector<std::string> over_paths_;
     std::string resolved_;
+    std::string identity_;
 };
 
 } // namespace ebmlab::host

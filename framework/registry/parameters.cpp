@@ -1,7 +1,6 @@
 #include "registry/parameters.hpp"
 
 #include "language/fields.hpp"
-#include "registry/registry.hpp"
 
 #include <fmt/ranges.h>
 

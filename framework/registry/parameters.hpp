@@ -1,8 +1,7 @@
 #pragma once
 
 #include "language/diagnostics.hpp"
-
-#include <ebmlab/parameter.hpp>
+#include "registry/registry.hpp"
 
 // Between a pipeline's values and declared parameters.
 namespace ebmlab::host {

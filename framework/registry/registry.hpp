@@ -7,6 +7,9 @@
 
 namespace ebmlab::host {
 
+using detail::Form;
+using detail::ParameterValue;
+
 inline constexpr std::array<std::string_view, 10> kind_names{
     "source",  "reader",  "transform", "corrector", "model",
     "trainer", "sampler", "metric",    "analysis",  "output"};

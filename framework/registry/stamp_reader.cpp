@@ -10,6 +10,8 @@
 namespace ebmlab::host {
 namespace {
 
+using detail::Stamp;
+
 class BoundedFile {
 public:
     explicit BoundedFile(const std::filesystem::path& path)

@@ -85,9 +85,15 @@ void analyse_results(const Pipeline& pipeline, const Machine& machine, Results& 
     for (const Configured& analysis : experiment.analyses) {
         if (const auto* plugin = analysis.plugin->find<ResultsAnalysis>()) {
             HostContext context(machine, {.seed = experiment.seed});
-            for (const NamedTable& table : add_findings(results, {.id = analysis.id}, [&] {
-                     return plugin->analyse(view, context);
-                 })) {
+            const auto work = [&] {
+                try {
+                    return plugin->analyse(view, context);
+                } catch (const InputError& error) {
+                    // Every trial has finished, and must be published all the same.
+                    throw std::runtime_error(error.what());
+                }
+            };
+            for (const NamedTable& table : add_findings(results, {.id = analysis.id}, work)) {
                 append_rows(results.tables[table.name], table.table);
             }
             add_notices(results.notices, context.notices());

@@ -169,8 +169,6 @@ void ResultFolder::publish(const Results& results, RunRecord record) {
     const std::set<std::string> own = own_files();
     for (const std::string& name : record.files) {
         if (fs::exists(path_ / name) && !own.contains(name)) {
-            // The work is kept: with the file out of the way, --resume only has to publish.
-            is_resumed_ = true;
             throw InputError(fmt::format("{}: this file is in the way; move it, then finish with "
                                          "--resume",
                                          (path_ / name).string()));

@@ -36,10 +36,16 @@ std::vector<RunRecord> read_records(const std::vector<fs::path>& folders) {
             problems.push_back(folder.string() + ": it is unfinished; finish it with --resume");
             continue;
         }
+        if (!fs::exists(folder / "run.json")) {
+            problems.push_back(folder.string() +
+                               ": it holds no results; leave it out, or run its shard");
+            continue;
+        }
         const RunRecord& record = records.emplace_back(read_run_record(folder));
         const RunRecord& first = records.front();
         if (record.shards == 1) {
-            throw InputError(folder.string() + ": it was not run with --shard; leave it out");
+            throw InputError(folder.string() +
+                             ": it holds a whole run, and no shard; leave it out");
         }
         if (record.fingerprint != first.fingerprint || record.shards != first.shards) {
             problems.push_back(fmt::format("{}: its pipeline, input files, version or number of "

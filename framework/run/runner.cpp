@@ -104,14 +104,16 @@ void Runner::read_inputs(const Experiment& experiment, bool is_first) {
 }
 
 RunRecord Runner::record() const {
-    std::string identity = header_.environment.at("ebmlab") + '\n' + header_.pipeline;
+    std::string identity = header_.environment.at("ebmlab") + '\n' + pipeline_.identity();
     for (const InputFile& input : header_.inputs) {
         // A copy of the same file in another place is the same input.
         boost::algorithm::replace_all(identity, input.path, "");
         identity += input.checksum + '\n';
     }
     for (const auto& [name, plugin] : machine_.registry().entries()) {
-        if (!plugin.bundled && header_.pipeline.find(name) != std::string::npos) {
+        // A reader is used without being named.
+        if (!plugin.bundled && (plugin.description.kind == Kind::reader ||
+                                pipeline_.identity().find(name) != std::string::npos)) {
             identity += InputFile::of(name, read_file(plugin.library)).checksum;
         }
     }

@@ -10,8 +10,8 @@
 #SBATCH --time=01:00:00
 set -euo pipefail
 
-if (($# < 3)); then
-    echo "Usage: $0 PIPELINE OUTPUT SHARDS [KEY=VALUE...]" >&2
+if (($# < 3)) || [[ ! $3 =~ ^[1-9][0-9]*$ || $3 == 1 ]]; then
+    echo "Usage: $0 PIPELINE OUTPUT SHARDS [KEY=VALUE...], with two or more SHARDS" >&2
     exit 2
 fi
 pipeline=$1 output=${2%/} shards=$3
@@ -28,6 +28,6 @@ shard)
         -o "$output.shards/$SLURM_ARRAY_TASK_ID" --threads "${SLURM_CPUS_PER_TASK:-1}" --resume
     ;;
 merge)
-    exec ebmlab merge "$output.shards"/* -o "$output"
+    exec ebmlab merge "$output.shards"/* -o "$output" --resume
     ;;
 esac

@@ -59,6 +59,15 @@ BOOST_FIXTURE_TEST_CASE(three_merged_shards_equal_one_process, Sweep) {
     BOOST_TEST(contains(mixed.err, "missing shards: 1/3"));
 }
 
+BOOST_FIXTURE_TEST_CASE(shards_merge_wherever_their_plugins_were, Sweep) {
+    const Outcome merged =
+        run("for i in 0 1; do mkdir at$i && cp " EBMLAB_OUTSIDE_BUILD "/my_plugin.so at$i && "
+            "ebmlab run pipeline.yaml estimators.stopped.correctors=my_plugin "
+            "--plugin-path at$i --shard $i/2 -o s$i || exit; done; "
+            "rm -r at0 && ebmlab merge s0 s1 -o all --plugin-path at1");
+    BOOST_TEST(merged.status == 0, merged.err);
+}
+
 BOOST_FIXTURE_TEST_CASE(the_batch_script_runs_an_array_and_merges_it, Sweep) {
     // Stands in for Slurm: it runs each job at once.
     whole.work->write("bin/sbatch", R"(#!/bin/sh
@@ -73,8 +82,7 @@ echo 7
 }
 
 BOOST_FIXTURE_TEST_CASE(processes_that_mpi_does_not_connect_are_told_to_use_shards, Sweep) {
-    const std::string command =
-        "SLURM_STEP_NUM_TASKS=2 ebmlab run pipeline.yaml -o lone";
+    const std::string command = "SLURM_STEP_NUM_TASKS=2 ebmlab run pipeline.yaml -o lone";
     const Outcome lone = run(command);
     BOOST_TEST(lone.status == 2);
     BOOST_TEST(contains(lone.err, "give each its own --shard"), lone.err);

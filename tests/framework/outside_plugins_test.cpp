@@ -62,7 +62,7 @@ BOOST_AUTO_TEST_CASE(files_that_cannot_be_loaded_are_passed_over) {
     const auto work = std::make_shared<TempFolder>();
     const std::string library = read_text(own_plugin);
     std::string other_sdk = library;
-    const Stamp stamp;
+    const detail::Stamp stamp;
     const std::size_t place =
         other_sdk.find(std::string_view(reinterpret_cast<const char*>(&stamp), sizeof stamp));
     BOOST_TEST_REQUIRE(place != std::string::npos);

@@ -95,8 +95,7 @@ void advise(const std::string& file, const Samples& samples, Context& context) {
     if (rows.n_cols > 1 && is_nearly_symmetric(rows)) {
         context.warn(fmt::format("{} is square and symmetric, so it looks like a covariance, but "
                                  "its rows were taken as samples. If it is the covariance of M "
-                                 "samples, set data.covariance_of=M (and for `fit`, the recipe "
-                                 "gaussian_couplings).",
+                                 "samples, set data.covariance_of=M.",
                                  file));
         return;
     }

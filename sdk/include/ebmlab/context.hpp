@@ -14,7 +14,7 @@ struct Split {
     arma::uvec test;
 };
 
-/// Everything that a plugin gets from the host. Thread-safe.
+/// Everything that a plugin gets from the host, which alone implements it. Thread-safe.
 class Context {
 public:
     Context() = default;

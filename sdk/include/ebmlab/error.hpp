@@ -5,8 +5,9 @@
 // Any other exception fails the run that threw it, and only that run.
 namespace ebmlab {
 
-/// The user's file, pipeline or command is wrong. Ends the program with status 2 and no results.
-/// The message names the place and the remedy.
+/// The user's file, pipeline or command is wrong. The message names the place and the remedy.
+/// In the first trial it ends the program with status 2 and no results; later it fails its own
+/// work.
 class InputError : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;

@@ -9,6 +9,7 @@
 #include <variant>
 
 namespace ebmlab {
+namespace detail {
 
 /// What a pipeline may write for a parameter.
 enum class Form : std::uint8_t {
@@ -26,6 +27,8 @@ enum class Form : std::uint8_t {
 
 using ParameterValue = std::variant<std::monostate, bool, double, std::string, std::vector<double>,
                                     std::vector<std::string>, std::shared_ptr<const Plugin>>;
+
+} // namespace detail
 
 /// One declared parameter. Ranges hold for a number and for each number in a list.
 struct Parameter {
@@ -68,9 +71,9 @@ struct Parameter {
 
     std::string name;
     std::string help;
-    std::set<Form> forms;
+    std::set<detail::Form> forms;
     /// For a plugin, its name.
-    ParameterValue default_value;
+    detail::ParameterValue default_value;
     Bound lower{-std::numeric_limits<double>::infinity(), false};
     Bound upper{std::numeric_limits<double>::infinity(), false};
     std::vector<std::string> choices;
@@ -78,13 +81,17 @@ struct Parameter {
     Kind plugin_kind = Kind::source;
     std::vector<Capability> plugin_needs;
     /// Called with a value that has passed the checks above.
-    std::function<void(Plugin&, const ParameterValue&)> assign;
+    std::function<void(Plugin&, const detail::ParameterValue&)> assign;
 };
 
 namespace detail {
 
 /// Ties a member's type to its forms, and converts to and from ParameterValue.
-template <class T> struct Binding;
+template <class T> struct Binding {
+    static_assert(sizeof(T) == 0,
+                  "A parameter cannot have this type. Use std::size_t for a whole "
+                  "number and double for a real one; Spec::param() lists the rest.");
+};
 
 template <class T, class Stored, Form form> struct PlainBinding {
     static void declare(Parameter& parameter) { parameter.forms.insert(form); }

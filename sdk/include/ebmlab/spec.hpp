@@ -32,7 +32,7 @@ public:
     Parameter& param(const std::string& key, T Owner::* member, const std::string& help) {
         Parameter& parameter = add(key, help, detail::Binding<T>::store(P{}.*member));
         detail::Binding<T>::declare(parameter);
-        parameter.assign = [member](Plugin& plugin, const ParameterValue& value) {
+        parameter.assign = [member](Plugin& plugin, const detail::ParameterValue& value) {
             static_cast<P&>(plugin).*member = detail::Binding<T>::load(value);
         };
         return parameter;
@@ -44,8 +44,8 @@ public:
     Parameter& choice(const std::string& key, E Owner::* member,
                       const std::vector<std::string>& words, const std::string& help) {
         Parameter& parameter = add(key, help, words.at(static_cast<std::size_t>(P{}.*member)));
-        parameter.forms = {Form::text};
-        parameter.assign = [member, words](Plugin& plugin, const ParameterValue& value) {
+        parameter.forms = {detail::Form::text};
+        parameter.assign = [member, words](Plugin& plugin, const detail::ParameterValue& value) {
             const auto word = std::find(words.begin(), words.end(), std::get<std::string>(value));
             static_cast<P&>(plugin).*member = static_cast<E>(word - words.begin());
         };
@@ -53,7 +53,8 @@ public:
     }
 
 private:
-    Parameter& add(const std::string& key, const std::string& help, ParameterValue initial) {
+    Parameter& add(const std::string& key, const std::string& help,
+                   detail::ParameterValue initial) {
         Parameter& parameter = parameters.emplace_back();
         parameter.name = key;
         parameter.help = help;
@@ -61,6 +62,8 @@ private:
         return parameter;
     }
 };
+
+namespace detail {
 
 template <class P> Description describe_plugin(const char* name) {
     Spec<P> spec;
@@ -71,13 +74,14 @@ template <class P> Description describe_plugin(const char* name) {
     return std::move(static_cast<Description&>(spec));
 }
 
+} // namespace detail
 } // namespace ebmlab
 
 /// Makes this library the plugin `name`. Write it once, outside any namespace.
 #define EBMLAB_PLUGIN(Type, name)                                                                  \
     [[gnu::used, gnu::retain, gnu::section(".ebmlab_stamp")]]                                      \
-    static const ebmlab::Stamp ebmlab_stamp{};                                                     \
+    static const ebmlab::detail::Stamp ebmlab_stamp{};                                             \
     extern "C" [[gnu::visibility("default")]] void ebmlab_describe(ebmlab::Description& out) {     \
-        out = ebmlab::describe_plugin<Type>(name);                                                 \
+        out = ebmlab::detail::describe_plugin<Type>(name);                                         \
     }                                                                                              \
     static_assert(true)

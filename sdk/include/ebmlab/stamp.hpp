@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace ebmlab {
+namespace ebmlab::detail {
 
 /// What must agree between the host and a plugin's binary. The host reads it from an ELF section
 /// before it loads the library. It catches accidents; it is no sandbox.
@@ -22,4 +22,4 @@ struct Stamp {
     bool operator==(const Stamp&) const = default;
 };
 
-} // namespace ebmlab
+} // namespace ebmlab::detail

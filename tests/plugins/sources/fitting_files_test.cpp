@@ -150,8 +150,7 @@ BOOST_AUTO_TEST_CASE(a_covariance_fits_as_its_rows_do) {
     BOOST_TEST(deviation(cleaned(arma::cov(rows, 1), "covariance_of: 40"), cleaned(rows, "")) <
                1e-10);
     const TempFolder folder;
-    const Outcome fitted =
-        ebmlab_command({"fit", folder.write_rows("c.csv", arma::cov(rows, 1)),
-                        "data.covariance_of=80", "--recipe", "gaussian_couplings", "-o", "out"});
+    const Outcome fitted = ebmlab_command({"fit", folder.write_rows("c.csv", arma::cov(rows, 1)),
+                                           "data.covariance_of=80", "-o", "out"});
     BOOST_TEST(couplings_in(fitted).is_sympd());
 }
