@@ -6,7 +6,7 @@ ebmlab_common_library(ebmlab_gaussian
 
 ebmlab_bundled_plugin(models/gebm ebmlab_gaussian)
 ebmlab_bundled_plugin(trainers/closed_form ebmlab_gaussian)
-ebmlab_bundled_plugin(trainers/spectral_flow ebmlab_gaussian ebmlab_score)
+ebmlab_bundled_plugin(trainers/spectral_flow ebmlab_gaussian ebmlab_descent)
 ebmlab_bundled_plugin(correctors/cross_validated ebmlab_gaussian)
 ebmlab_bundled_plugin(correctors/l2 ebmlab_gaussian)
 ebmlab_bundled_plugin(correctors/ledoit_wolf ebmlab_gaussian)

@@ -6,7 +6,6 @@ ebmlab_common_library(ebmlab_hidden_layer
     LINK hwy::hwy)
 ebmlab_common_library(ebmlab_score
     SOURCES common/score/descent_run.cpp common/score/matching.cpp common/score/tangent_flow.cpp
-            common/score/timed_run.cpp
     LINK ebmlab_descent)
 
 ebmlab_bundled_plugin(sources/gaussian_mixture ebmlab_synthetic)

@@ -1,6 +1,6 @@
+#include "common/descent/timed_run.hpp"
 #include "common/score/matching.hpp"
 #include "common/score/tangent_flow.hpp"
-#include "common/score/timed_run.hpp"
 
 #include <ebmlab/capabilities/likelihood.hpp>
 
@@ -49,7 +49,7 @@ public:
     }
 
     void validate() const override {
-        score::check_times(times_);
+        descent::check_times(times_);
         if (std::isinf(times_.back()) && ridge_ == 0.0) {
             throw InputError("without a ridge the flow may have no end point; set `ridge` above 0, "
                              "or take `.inf` out of `times`");
@@ -67,9 +67,10 @@ public:
         }
         score::warn_unless_continuous(*origin, problem.objective.samples(), context);
         const auto flow = std::make_shared<const score::TangentFlow>(*origin, rows, context);
-        return score::timed_run(times_, [origin, flow, ridge = ridge_](double time, Context& now) {
-            return state_after(*origin, flow->shift(time, ridge), now);
-        });
+        return descent::timed_run(times_,
+                                  [origin, flow, ridge = ridge_](double time, Context& now) {
+                                      return state_after(*origin, flow->shift(time, ridge), now);
+                                  });
     }
 
 private:

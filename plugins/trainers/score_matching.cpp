@@ -1,7 +1,7 @@
+#include "common/descent/timed_run.hpp"
 #include "common/score/descent_run.hpp"
 #include "common/score/matching.hpp"
 #include "common/score/relaxation.hpp"
-#include "common/score/timed_run.hpp"
 
 #include <ebmlab/capabilities/gaussian.hpp>
 #include <ebmlab/capabilities/likelihood.hpp>
@@ -71,7 +71,7 @@ public:
         if (!times_) {
             return;
         }
-        score::check_times(*times_);
+        descent::check_times(*times_);
         const Options unset;
         if (learning_rate != unset.learning_rate || steps != unset.steps || batch ||
             checkpoints != unset.checkpoints || update != unset.update ||
@@ -106,8 +106,8 @@ public:
         const Objective& objective = problem.objective;
         const Tangent force = affine_force(objective);
         score::warn_of_dependent_columns(objective.samples(), context);
-        return score::timed_run(*times_, [&model, &objective, force, init = init_.value_or(0.0)](
-                                             double time, Context& /*context*/) {
+        return descent::timed_run(*times_, [&model, &objective, force, init = init_.value_or(0.0)](
+                                               double time, Context& /*context*/) {
             return model.from_modes(objective.moments().mean(),
                                     modes_of(objective, gaussian_flow(init, force, time)));
         });

@@ -1,6 +1,6 @@
+#include "common/descent/timed_run.hpp"
 #include "common/gaussian/flow.hpp"
 #include "common/gaussian/paper.hpp"
-#include "common/score/timed_run.hpp"
 
 #include <ebmlab/trainer.hpp>
 
@@ -35,7 +35,7 @@ public:
             throw InputError("init must be one number, or a range [low, high]");
         }
         if (times_) {
-            score::check_times(*times_);
+            descent::check_times(*times_);
         }
     }
 
@@ -52,7 +52,7 @@ public:
         const gaussian::Flow flow(objective, model.convention());
         const arma::vec starts = start_precisions(problem, context);
         warn_of_scale(problem, context);
-        return score::timed_run(
+        return descent::timed_run(
             times_ ? *times_ : arma::conv_to<Range>::from(arma::logspace(-2, 4, 121)),
             [&model, &objective, flow, starts](double time, Context& /*context*/) {
                 return model.from_modes(objective.moments().mean(),

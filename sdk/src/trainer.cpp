@@ -15,16 +15,6 @@ private:
 
 } // namespace
 
-Step Trainer::train(const Problem& problem, Context& context) const {
-    const std::unique_ptr<Run> run = start(problem, context);
-    for (;;) {
-        context.check_cancelled();
-        if (Step step = run->advance(context); step.ending) {
-            return step;
-        }
-    }
-}
-
 std::unique_ptr<Run> finished_run(SharedState state, Ending ending) {
     return std::make_unique<FinishedRun>(
         Step{.checkpoint = std::move(state), .ending = std::move(ending)});

@@ -1,5 +1,6 @@
 // The cost of score matching and of its linearised flow, against N, M and the width H.
 #include "support/harness.hpp"
+#include "support/last_step.hpp"
 
 #include <ebmlab/capabilities/score.hpp>
 #include <ebmlab/sampler.hpp>
@@ -72,7 +73,7 @@ void time_flows(Context& context) {
     for (const Size size : {Size{2, 100, 64}, Size{2, 100, 4096}, Size{2, 1000, 64},
                             Size{2, 10000, 64}, Size{2, 1000, 256}, Size{16, 128, 256}}) {
         const Setting setting(size);
-        const double time = seconds([&] { (void)trainer->train(setting.problem(), context); });
+        const double time = seconds([&] { (void)last_step(*trainer, setting.problem(), context); });
         fmt::print("{:>5} {:>6} {:>5} {:>6} {:>6} {:>9.0f}\n", size.n, size.m, size.h,
                    (size.h * (size.n + 2)) + (size.n * size.n), size.m * size.n, 1e3 * time);
     }

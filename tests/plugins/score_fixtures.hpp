@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/last_step.hpp"
 #include "support/process.hpp"
 
 #include <ebmlab/capabilities/likelihood.hpp>
@@ -33,8 +34,8 @@ inline Ending ending_of(std::string_view model_yaml, std::string_view trainer_ya
                         const SharedSamples& samples, Context& context) {
     const auto model = make<Model>(model_yaml);
     const Objective objective(samples);
-    return *make<Trainer>(trainer_yaml)
-                ->train({.model = *model, .objective = objective}, context)
+    return *last_step(*make<Trainer>(trainer_yaml), {.model = *model, .objective = objective},
+                      context)
                 .ending;
 }
 
@@ -58,7 +59,7 @@ inline bool resumes_exactly(std::string_view model_yaml, std::string_view traine
     while (!step.ending) {
         step = resumed->advance(context);
     }
-    const Step whole = trainer->train(problem, context);
+    const Step whole = last_step(*trainer, problem, context);
     return was_unfinished && moved_on &&
            arma::all(step.checkpoint->as<Parameters>().parameters() ==
                      whole.checkpoint->as<Parameters>().parameters());

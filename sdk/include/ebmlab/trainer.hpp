@@ -59,8 +59,6 @@ public:
     /// Throws Skipped when the data rule the fit out.
     [[nodiscard]] virtual std::unique_ptr<Run> start(const Problem& problem,
                                                      Context& context) const = 0;
-    /// Runs to the end, and returns the last step.
-    [[nodiscard]] Step train(const Problem& problem, Context& context) const;
 };
 
 /// The run of a trainer that has done all its work in start().

@@ -1,4 +1,5 @@
 #include "support/harness.hpp"
+#include "support/last_step.hpp"
 
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/trainer.hpp>
@@ -92,9 +93,9 @@ BOOST_AUTO_TEST_CASE(resumes_bit_for_bit_and_admits_a_short_run) {
     }
     BOOST_TEST(step.ending->converged);
     BOOST_TEST(deviation(couplings_of(step.checkpoint),
-                         couplings_of(trainer->train(problem, context).checkpoint)) == 0.0);
+                         couplings_of(last_step(*trainer, problem, context).checkpoint)) == 0.0);
     const Step cut =
-        make<Trainer>("{use: graphical_lasso, iterations: 1}")->train(problem, context);
+        last_step(*make<Trainer>("{use: graphical_lasso, iterations: 1}"), problem, context);
     BOOST_TEST(!cut.ending->converged);
     BOOST_TEST(couplings_of(cut.checkpoint).is_sympd());
 }

@@ -1,4 +1,5 @@
 #include "plugins/ising_cases.hpp"
+#include "support/last_step.hpp"
 
 #include <boost/test/unit_test.hpp>
 #include <ebmlab/trainer.hpp>
@@ -11,7 +12,7 @@ namespace {
 Step train(const std::string& trainer, const SharedSamples& spins, TestContext& context) {
     const Objective objective(spins);
     const auto model = make<Model>("boltzmann_machine");
-    return make<Trainer>(trainer)->train({.model = *model, .objective = objective}, context);
+    return last_step(*make<Trainer>(trainer), {.model = *model, .objective = objective}, context);
 }
 
 const PairwiseEnergy& trained_energy(const Step& step) {

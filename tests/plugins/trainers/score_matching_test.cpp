@@ -1,4 +1,5 @@
 #include "plugins/score_fixtures.hpp"
+#include "support/last_step.hpp"
 
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/capabilities/spectral.hpp>
@@ -100,7 +101,8 @@ BOOST_AUTO_TEST_CASE(slopes_are_derivatives_also_at_a_zero_eigenvalue) {
         };
         const arma::vec steps = 2e-5 * samples_of(rows, false)->moments()->spectrum().values;
         BOOST_TEST(deviation(scaled(1.0).slopes,
-                             (scaled(1.0 + 1e-5).values - scaled(1.0 - 1e-5).values) / steps) < 1e-6);
+                             (scaled(1.0 + 1e-5).values - scaled(1.0 - 1e-5).values) / steps) <
+                   1e-6);
     }
     BOOST_TEST(gaussian_fit("times: [2]", "rie").state->as<Spectral>().modes().slopes.empty());
 }
@@ -214,8 +216,8 @@ BOOST_AUTO_TEST_CASE(runs_resume_and_ignore_the_number_of_threads) {
     const Objective objective(samples);
     const auto trained = [&](std::size_t threads) {
         TestContext context(1, threads);
-        return make<Trainer>("{use: score_matching, steps: 5}")
-            ->train({.model = *model, .objective = objective}, context)
+        return last_step(*make<Trainer>("{use: score_matching, steps: 5}"),
+                         {.model = *model, .objective = objective}, context)
             .checkpoint->as<Parameters>()
             .parameters();
     };

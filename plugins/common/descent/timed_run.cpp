@@ -1,6 +1,6 @@
-#include "common/score/timed_run.hpp"
+#include "common/descent/timed_run.hpp"
 
-namespace ebmlab::score {
+namespace ebmlab::descent {
 namespace {
 
 class TimedRun final : public Run {
@@ -63,4 +63,4 @@ std::unique_ptr<Run> timed_run(std::vector<double> times, Trajectory trajectory)
     return std::make_unique<TimedRun>(std::move(times), std::move(trajectory));
 }
 
-} // namespace ebmlab::score
+} // namespace ebmlab::descent
