@@ -88,7 +88,7 @@ void check_penalty(const Penalty& penalty, const Parameters::Layout& layout, Ran
 void check_derivatives(Stage& stage) {
     const Objective objective = corrected(stage);
     for (const auto& penalty : objective.penalties()) {
-        check_penalty(*penalty, layout_of(stage), stage.context().random("couplings"));
+        check_penalty(*penalty, layout_of(stage), stage.context().random("penalised"));
     }
     const SpectralFunction& map = objective.eigenvalue_map();
     if (map && !objective.has_raw_moments()) {

@@ -85,7 +85,7 @@ def write_examples(folder):
 def write_program(folder, program):
     """As `ebmlab`: the program, which runs bundled pipelines at the sizes of smaller.yaml."""
     cases = "".join(
-        f'*{name}.yaml) set -- "$1" "$2" {words} "${{@:3}}" ;;\n'
+        f'*/{name}.yaml) set -- "$1" "$2" {words} "${{@:3}}" ;;\n'
         for name, words in YAML(typ="safe").load(HERE / "smaller.yaml").items()
     )
     script = folder / "build/bin/ebmlab"
@@ -98,6 +98,8 @@ def write_program(folder, program):
 def pipeline_command(text, folder, number):
     shown = YAML(typ="safe").load(text)
     whole = {} if "data" in shown else YAML(typ="safe").load(AROUND)
+    if shown.get("model") == "boltzmann_machine":
+        whole = {"data": {"use": "ising_lattice", "side": 3, "samples": 100}}
     whole.update({"estimators": {"shown": shown}} if "model" in shown else shown)
     YAML(typ="safe").dump(whole, folder / f"shown{number}.yaml")
     return f"ebmlab run shown{number}.yaml"

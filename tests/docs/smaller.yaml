@@ -19,7 +19,7 @@ ising_modes: data.side=3 data.samples=250
 ising_spectra: data.side=4 data.population=2000
 score_overfitting: repeats=1 data.samples=50
 score_width: repeats=1 'sweep.estimators.trained.model.width,estimators.kernel.model.width=[[8,8],[16,16]]'
-stein_other_spectra: repeats=1 data.rho=2.8
+stein_other_spectra: repeats=1 sweep.data.rho=[2.8]
 stein_table: repeats=1 data.rho=2.8
 genome: data.path=genome.hapt.gz estimators.rbm.model.hidden=4 estimators.rbm.trainer.steps=200 estimators.rbm.trainer.checkpoints=6 estimators.rbm.trainer.sampler.chains=32
 images: data.path=pictures.idx estimators.rbm.model.hidden=4 estimators.rbm.trainer.steps=200 estimators.rbm.trainer.checkpoints=6 estimators.rbm.trainer.sampler.chains=32

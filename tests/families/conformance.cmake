@@ -10,6 +10,7 @@ set(check_hdf5 --sample ${arrays}/table.h5)
 set(check_gaussian_from_spectrum eigenvalues=[0.5,1,3])
 set(check_ising_lattice side=3)
 set(check_ising_random n=8)
+set(check_sample_comparison samples=2000)
 set(check_bootstrap resamples=30)
 
 get_property(bundled GLOBAL PROPERTY EBMLAB_BUNDLED_PLUGINS)
