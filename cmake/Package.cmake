@@ -14,6 +14,7 @@ install(FILES sdk/cmake/ebmlabConfig.cmake sdk/cmake/ebmlabSettings.cmake
         DESTINATION lib/cmake/ebmlab)
 
 install(FILES README.md LICENSE DESTINATION share/doc/ebmlab)
+install(FILES LICENSE DESTINATION share/doc/ebmlab RENAME copyright)
 install(DIRECTORY docs DESTINATION share/doc/ebmlab)
 
 set(CPACK_GENERATOR DEB)

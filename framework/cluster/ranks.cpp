@@ -7,19 +7,21 @@
 namespace ebmlab::host {
 namespace {
 
-std::size_t count_launched() {
-    for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-        if (const char* count = std::getenv(variable)) {
-            return std::strtoul(count, nullptr, 10);
+/// The value of the first of these variables that is set.
+const char* first_set(std::initializer_list<const char*> variables) {
+    for (const char* variable : variables) {
+        if (const char* value = std::getenv(variable)) {
+            return value;
         }
     }
-    return 1;
+    return nullptr;
 }
 
 } // namespace
 
 std::unique_ptr<Ranks> join_ranks() {
-    const std::size_t launched = count_launched();
+    const char* count = first_set({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+    const std::size_t launched = count != nullptr ? std::strtoul(count, nullptr, 10) : 1;
     if (launched <= 1) {
         return nullptr;
     }
@@ -29,6 +31,10 @@ std::unique_ptr<Ranks> join_ranks() {
             "whole pipeline)",
             launched, reason, remedy));
     };
+    constexpr auto launch_otherwise = "use Open MPI's mpirun, or srun -K --mpi=pmix";
+    if (first_set({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"}) == nullptr) {
+        refuse("not as MPI ranks", launch_otherwise);
+    }
     const std::filesystem::path module = installation_root() / "lib/ebmlab/open_mpi.so";
     // Global, as Open MPI's own components look its symbols up there.
     void* library = dlopen(module.c_str(), RTLD_NOW | RTLD_GLOBAL);
@@ -39,7 +45,7 @@ std::unique_ptr<Ranks> join_ranks() {
     }
     std::unique_ptr<Ranks> ranks(reinterpret_cast<Ranks* (*)()>(start)());
     if (ranks->count() != launched) {
-        refuse("Open MPI does not connect them", "use Open MPI's mpirun, or srun --mpi=pmix");
+        refuse("Open MPI does not connect them", launch_otherwise);
     }
     return ranks;
 }

@@ -107,7 +107,7 @@ def pipeline_command(text, folder, number):
 
 def commands_of(page, folder):
     text = page.read_text()
-    commands = []
+    commands: list[str] = []
     for block in re.finditer(f"{FENCED}|{INDENTED}", text, re.MULTILINE | re.DOTALL):
         language, code = block[1], textwrap.dedent(block[2] or block[3])
         if language == "yaml" or (language is None and re.match(r"[a-z_]+:", code)):

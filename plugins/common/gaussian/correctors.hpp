@@ -24,8 +24,7 @@ template <class PenaltyType> class PenaltyOrShrinkage : public Corrector {
 public:
     void refine(Traits& traits) const final {
         if (role_ == Role::penalty) {
-            traits.changes(Part::penalties)
-                .provides<Penalty, SpectralPenalty, AffineForce>();
+            traits.changes(Part::penalties).provides<Penalty, SpectralPenalty, AffineForce>();
         } else {
             traits.reads(Part::moments).changes(Part::moments);
             traits.needs<GaussianLaw>("only for that model does the shrinkage end where the "
