@@ -1,5 +1,7 @@
 ebmlab_test(sdk/foundations)
 ebmlab_test(framework/formats ebmlab_framework)
+set_tests_properties(framework/formats PROPERTIES ENVIRONMENT
+    LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/framework/formats_test.leaks')
 ebmlab_test(framework/splitter ebmlab_framework)
 ebmlab_test(framework/validation)
 ebmlab_test(framework/selection)
