@@ -33,14 +33,14 @@ arma::vec means_of_observed_cells(const Samples& samples) {
         (sampling.center && means.is_finite() && sampling.observed.empty())) {
         return means;
     }
-    const arma::mat& rows = samples.rows(samples.features());
     for (std::size_t column = 0; column < means.n_elem; ++column) {
+        const arma::vec cells = samples.view(samples.features()).column(column);
         double sum = 0.0;
         double count = 0.0;
-        for (std::size_t row = 0; row < rows.n_rows; ++row) {
-            if (std::isfinite(rows.at(row, column)) && !is_gap(sampling, row, column)) {
+        for (std::size_t row = 0; row < cells.n_elem; ++row) {
+            if (std::isfinite(cells[row]) && !is_gap(sampling, row, column)) {
                 const double weight = sampling.weights.empty() ? 1.0 : sampling.weights[row];
-                sum += weight * rows.at(row, column);
+                sum += weight * cells[row];
                 count += weight;
             }
         }
@@ -54,10 +54,12 @@ arma::vec means_of_observed_cells(const Samples& samples) {
 }
 
 SharedSamples mark_gaps(SharedSamples samples) {
-    if (!samples->has_rows() || !samples->rows(samples->features()).has_nan()) {
+    if (!samples->has_rows() || !samples->view(samples->features()).has_nan()) {
         return samples;
     }
-    const arma::mat& rows = samples->rows(samples->features());
+    const RowView& view = samples->view(samples->features());
+    const SharedMatrix cells = view.matrix();
+    const arma::mat& rows = *cells;
     Sampling sampling = samples->sampling();
     if (sampling.observed.empty()) {
         sampling.observed.ones(rows.n_rows, rows.n_cols);
@@ -65,17 +67,17 @@ SharedSamples mark_gaps(SharedSamples samples) {
     for (std::size_t cell = 0; cell < rows.n_elem; ++cell) {
         sampling.observed[cell] = std::isnan(rows[cell]) ? 0 : sampling.observed[cell];
     }
-    return std::make_shared<const Samples>(samples->variables(), rows, std::move(sampling),
+    return std::make_shared<const Samples>(samples->variables(), view, nullptr, std::move(sampling),
                                            samples->units());
 }
 
 SharedSamples fill_cells(SharedSamples samples, const arma::vec& fill) {
     const Sampling& sampling = samples->sampling();
     if (!samples->has_rows() ||
-        (sampling.observed.empty() && !samples->rows(samples->features()).has_nan())) {
+        (sampling.observed.empty() && !samples->view(samples->features()).has_nan())) {
         return samples;
     }
-    arma::mat rows = samples->rows(samples->features());
+    arma::mat rows = samples->view(samples->features()).block(0, samples->row_count());
     Variables variables = samples->variables();
     for (std::size_t column = 0; column < rows.n_cols; ++column) {
         bool counts_as_observed = false;
@@ -110,7 +112,8 @@ SharedSamples to_spins(SharedSamples samples, const Variables& variables) {
     if (!samples->has_rows() && is_coded) {
         return samples;
     }
-    const arma::mat& rows = samples->rows(samples->features());
+    const SharedMatrix cells = samples->view(samples->features()).matrix();
+    const arma::mat& rows = *cells;
     const arma::uchar_mat& observed = samples->sampling().observed;
     for (std::size_t cell = 0; cell < rows.n_elem; ++cell) {
         if (rows[cell] != low && rows[cell] != high && (observed.empty() || observed[cell] != 0)) {

@@ -99,6 +99,11 @@ private:
 
 } // namespace
 
+double memory_to_train(const Model& model, const Samples& rows) {
+    return rows.is_wide() ? model.wide_memory(rows.row_count(), rows.width())
+                          : model.memory(rows.width());
+}
+
 double require_room_for(const Experiment& experiment, const Partition::Rows& rows,
                         std::size_t repeats, std::size_t threads) {
     const Footprint trial(experiment, rows);
@@ -107,6 +112,9 @@ double require_room_for(const Experiment& experiment, const Partition::Rows& row
         const auto trials = static_cast<double>(std::clamp<std::size_t>(repeats, 1, count));
         return program_bytes + (trials * trial.bytes(static_cast<double>(count) / trials));
     };
+    if (rows.train->is_wide()) {
+        return 0; // TODO
+    }
     const double limit = usable_memory();
     if (peak_with(threads) <= limit) {
         return peak_with(threads);

@@ -14,7 +14,7 @@ SharedSamples with_weights_of(const Samples& rows, const Samples& weighted) {
     Sampling sampling = rows.sampling();
     sampling.weights = weighted.sampling().weights;
     sampling.tails = weighted.sampling().tails;
-    return std::make_shared<const Samples>(rows.variables(), rows.rows(rows.features()),
+    return std::make_shared<const Samples>(rows.variables(), rows.view(rows.features()), nullptr,
                                            std::move(sampling), rows.units());
 }
 
@@ -24,12 +24,13 @@ SharedState independent_state(const Model& model, const Objective& objective, Co
     if (gaussian == nullptr || model.domain() != Domain::real) {
         return model.initial(objective, context);
     }
-    const arma::mat& covariance = objective.moments().covariance();
-    arma::mat precision(covariance.n_rows, covariance.n_cols);
-    for (std::size_t i = 0; i < precision.n_rows; ++i) {
-        precision(i, i) = covariance(i, i) > 0.0 ? 1.0 / covariance(i, i) : 1e12;
+    std::vector<DiagonalBlock> blocks;
+    for (const double variance : objective.moments().variances()) {
+        blocks.push_back({.variables = index_range(blocks.size(), 1),
+                          .entries = arma::mat(
+                              1, 1, arma::fill::value(variance > 0.0 ? 1.0 / variance : 1e12))});
     }
-    return gaussian->from_precision(objective.moments().mean(), std::move(precision));
+    return gaussian->from_blocks(objective.moments().mean(), std::move(blocks));
 }
 
 /// How far the correlations have moved, for the variable whose moved most.
@@ -58,9 +59,11 @@ SharedSamples fill_gaps(const Method& method, const Partition& partition, const 
         includes(declared, RowFeatures::gaps) || !method.model.provides<Completion>()) {
         return rows;
     }
-    // With so few gaps, how a transform has filled them makes no difference.
+    // With so few gaps, how a transform has filled them makes no difference. A model of a wide
+    // table has learnt each row's filled cells by heart, and would only give them back.
     const bool is_filled = !includes(rows->features(), RowFeatures::gaps);
-    if (is_filled && data.plain->observed_shares().min() > 0.95) {
+    const bool is_wide = rows->is_wide() && method.model.as<Model>().domain() == Domain::real;
+    if (is_filled && (is_wide || data.plain->observed_shares().min() > 0.95)) {
         return rows;
     }
     const Registry& registry = partition.runtime().registry();
@@ -102,8 +105,9 @@ SharedSamples fill_gaps(const Method& method, const Partition& partition, const 
         const SharedSamples before = std::exchange(filled, complete(*last.checkpoint));
         // A training that takes steps is slow, and too noisy to settle.
         const std::size_t most_rounds = std::isfinite(last.time) ? 3 : rounds_to_settle;
-        if (round == most_rounds || sampling_errors_between(*before, *filled) <
-                                        1.5 / static_cast<double>(rounds_to_settle)) {
+        if (is_wide || round == most_rounds ||
+            sampling_errors_between(*before, *filled) <
+                1.5 / static_cast<double>(rounds_to_settle)) {
             return filled;
         }
     }

@@ -12,15 +12,23 @@ bool is_identity(const Mapping& mapping, std::size_t width) {
 }
 
 std::shared_ptr<const Moments> map_moments(const Mapping& mapping, const Moments& moments) {
-    if (const auto kept = mapping.kept_columns()) {
-        return Moments::of_covariance(moments.mean().elem(*kept),
-                                      moments.covariance()(*kept, *kept));
+    const auto kept = mapping.kept_columns();
+    const auto affine = kept ? std::nullopt : mapping.affine();
+    if (!kept && !affine) {
+        throw Skipped(
+            "a transform that is not affine needs rows, and the data give only a covariance");
     }
-    if (const auto affine = mapping.affine()) {
-        return Moments::of_covariance((moments.mean() - affine->shift) / affine->scale,
-                                      moments.covariance() / (affine->scale * affine->scale.t()));
+    arma::vec mean = kept ? arma::vec(moments.mean().elem(*kept))
+                          : arma::vec((moments.mean() - affine->shift) / affine->scale);
+    if (const arma::mat* factor = moments.form().factor()) {
+        arma::mat mapped = kept ? arma::mat(factor->cols(*kept))
+                                : arma::mat(factor->each_row() / affine->scale.t());
+        return Moments::of_form(std::move(mean), Symmetric::of_factor(std::move(mapped)));
     }
-    throw Skipped("a transform that is not affine needs rows, and the data give only a covariance");
+    const arma::mat& covariance = moments.covariance();
+    return Moments::of_covariance(
+        std::move(mean), kept ? arma::mat(covariance(*kept, *kept))
+                              : arma::mat(covariance / (affine->scale * affine->scale.t())));
 }
 
 /// A mapping averages over rows as equals, so weighted rows and rows with gaps go one by one.
@@ -43,16 +51,20 @@ arma::vec mean_log_slopes(const Mapping& mapping, const Samples& samples) {
 }
 
 /// A mapping acts on each cell by itself, so neither weights nor gaps concern it.
-arma::mat map_cells(const Mapping& mapping, const Samples& samples) {
-    Sampling plain = samples.sampling();
-    if (plain.weights.empty() && plain.observed.empty()) {
-        return mapping.apply(samples);
+RowView map_cells(const Mapping& mapping, const Samples& samples) {
+    const RowView& cells = samples.view(samples.features());
+    if (const auto kept = mapping.kept_columns()) {
+        return cells.of_columns(*kept);
     }
+    if (const auto affine = mapping.affine()) {
+        return cells.rescaled(affine->shift, affine->scale);
+    }
+    Sampling plain = samples.sampling();
     plain.weights.reset();
     plain.tails = {};
     plain.observed.reset();
-    return mapping.apply(Samples(samples.variables(), samples.rows(samples.features()),
-                                 std::move(plain), samples.units()));
+    return RowView(share(mapping.apply(
+        Samples(samples.variables(), cells, nullptr, std::move(plain), samples.units()))));
 }
 
 } // namespace
@@ -111,19 +123,16 @@ void MappedSamples::map(const Mapping& mapping) {
     units.log_jacobian = arma::accu(log_slopes % shares);
 
     Variables variables = map_variables(mapping, samples->variables());
-    if (!samples->has_own_moments()) {
+    if (!samples->has_rows()) {
         samples = std::make_shared<const Samples>(
-            std::move(variables), map_cells(mapping, *samples),
-            map_moments(mapping, *samples->moments()), std::move(sampling), std::move(units));
+            std::move(variables), map_moments(mapping, *samples->moments()), samples->count(),
+            std::move(sampling), std::move(units));
         return;
     }
-    samples =
-        samples->has_rows()
-            ? std::make_shared<const Samples>(std::move(variables), map_cells(mapping, *samples),
-                                              std::move(sampling), std::move(units))
-            : std::make_shared<const Samples>(
-                  std::move(variables), map_moments(mapping, *samples->moments()), samples->count(),
-                  std::move(sampling), std::move(units));
+    samples = std::make_shared<const Samples>(
+        std::move(variables), map_cells(mapping, *samples),
+        samples->has_own_moments() ? nullptr : map_moments(mapping, *samples->moments()),
+        std::move(sampling), std::move(units));
 }
 
 Truth map_truth(const Mapping& mapping, Truth truth, std::size_t width) {

@@ -25,7 +25,7 @@ const Prepared& Partition::prepared(const std::vector<Configured>& transforms,
         auto [preparation, plain, conditioned] =
             Preparation::learn(train, transforms, domain, whole, runtime_.registry(), context);
         const bool has_means = train->has_rows() && train->sampling().observed.empty() &&
-                               train->rows(train->features()).has_nan();
+                               train->view(train->features()).has_nan();
         Prepared prepared;
         prepared.given = has_means ? preparation.apply(train) : plain;
         prepared.preparation = std::make_shared<const Preparation>(std::move(preparation));

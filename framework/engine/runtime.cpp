@@ -1,6 +1,9 @@
 #include "engine/runtime.hpp"
 
 #include "registry/control_groups.hpp"
+#include "registry/memory.hpp"
+
+#include <ebmlab/detail/memory_guard.hpp>
 
 #include <cblas.h>
 #include <tbb/global_control.h>
@@ -61,7 +64,9 @@ Runtime::Runtime(std::shared_ptr<const Registry> registry, std::size_t threads,
     : registry_(std::move(registry)),
       observer_(observer ? std::move(observer) : std::make_shared<Observer>()),
       threads_(threads_for(threads)), blas_threads_(blas_threads),
-      pool_(std::make_unique<Pool>(threads_)) {}
+      pool_(std::make_unique<Pool>(threads_)) {
+    detail::set_matrix_guard(require_room_for_matrix);
+}
 
 Runtime::~Runtime() = default;
 

@@ -58,17 +58,22 @@ SharedSamples in_columns(const Samples& samples, const std::vector<std::string>&
     Sampling sampling = samples.sampling();
     sampling.observed.zeros(given.n_rows, names.size());
     std::vector<std::size_t> places(names.size());
+    const std::set<std::string_view> wanted(needed.begin(), needed.end());
+    std::map<std::string_view, std::size_t> place_of;
+    for (std::size_t place = 0; place < present.size(); ++place) {
+        place_of.emplace(present[place], place);
+    }
     for (std::size_t column = 0; column < names.size(); ++column) {
-        if (std::ranges::count(needed, names[column]) == 0) {
+        if (!wanted.contains(names[column])) {
             continue;
         }
-        const auto found = std::ranges::find(present, names[column]);
-        if (found == present.end()) {
+        const auto found = place_of.find(names[column]);
+        if (found == place_of.end()) {
             throw InputError(fmt::format("the rows to test on have no column `{}`, which the model "
                                          "was trained with; add it, or drop it from the training",
                                          names[column]));
         }
-        places[column] = found - present.begin();
+        places[column] = found->second;
         rows.col(column) = given.col(places[column]);
         const arma::uchar_mat& marks = samples.sampling().observed;
         for (std::size_t row = 0; row < rows.n_rows; ++row) {

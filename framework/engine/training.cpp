@@ -2,6 +2,7 @@
 
 #include "engine/admission.hpp"
 #include "engine/correction.hpp"
+#include "engine/footprint.hpp"
 #include "engine/gap_filling.hpp"
 #include "engine/plainer_rows.hpp"
 #include "engine/training_archive.hpp"
@@ -23,7 +24,7 @@ public:
     Training run(SharedSamples Prepared::* rows) {
         context_.check_cancelled();
         const std::size_t width = data_.train->width();
-        context_.require_memory(model_.memory(width),
+        context_.require_memory(memory_to_train(model_, *data_.train),
                                 fmt::format("the matrices of {} variables", width));
         start_ = plan_.start ? plan_.start(data_) : nullptr;
         const SharedSamples filled =

@@ -70,4 +70,15 @@ void require_memory(double bytes, std::string_view what) {
     }
 }
 
+void require_room_for_matrix(std::size_t size) {
+    const double matrix = sizeof(double) * static_cast<double>(size) * static_cast<double>(size);
+    if (const double bytes = bytes_now(Pages::resident) + (2.0 * matrix); bytes > usable_memory()) {
+        throw InputError(
+            memory_shortage(
+                bytes, usable_memory(),
+                fmt::format("The job, with the {0} x {0} matrix that a plugin asks for,", size)) +
+            "; leave that plugin out, or use fewer variables or a larger machine");
+    }
+}
+
 } // namespace ebmlab::host

@@ -8,6 +8,10 @@ namespace ebmlab::host {
 /// Throws InputError when `bytes` are past the machine's memory or the process's limits.
 void require_memory(double bytes, std::string_view what);
 
+/// The guard of the SDK's lazy matrices. It counts what is in use, as each fold may ask for one,
+/// and a working copy.
+void require_room_for_matrix(std::size_t size);
+
 /// The bytes that `ulimit -v` and `-d` still let the process map. Infinite without either.
 double unmapped_room();
 

@@ -57,5 +57,8 @@ estimators:
       over: {trainer.lambda: [0.25, 0.4, 0.65, 1, 1.7, 3]}
 best: {by: test_log_likelihood, folds: 5, baseline: maximum_likelihood, outputs: chosen}
 analyses: [spectra, skewness]
-outputs: [couplings, covariance, {use: edges, nodes: true}]
+outputs:
+  - {use: couplings, max_variables: 1000}
+  - {use: covariance, max_variables: 1000}
+  - {use: edges, nodes: true}
 save_model: true

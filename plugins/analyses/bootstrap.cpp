@@ -100,7 +100,7 @@ public:
     }
 
     [[nodiscard]] Findings analyse(const RunView& run, Context& context) const override {
-        std::vector<Edge> edges = network::strongest_edges(network::strengths_of(run.fit), limit_);
+        std::vector<Edge> edges = network::Strengths(run.fit).strongest(limit_, context);
         if (edges.empty()) {
             throw Skipped("a single variable has no edges");
         }

@@ -133,7 +133,7 @@ Table differences_table(const std::vector<Contrast>& contrasts,
     for (const auto& [size, entry] : ranked) {
         const auto& [one, other, tests] = *entry.first;
         const auto& [first, second, strength] = entry.second;
-        const PairTest& test = tests.at(first, second);
+        const PairTest test = tests.at(first, second);
         table.add_row({names[first], names[second], one->name, other->name,
                        one->tests.at(first, second).estimate,
                        other->tests.at(first, second).estimate, test.estimate, test.low, test.high,
@@ -147,7 +147,7 @@ Table group_edges_table(const std::vector<Cohort>& cohorts, const std::vector<st
         {"group", "variable_1", "variable_2", "estimate", "low", "high", "p_value", "q_value"});
     for (const Cohort& cohort : cohorts) {
         for (const auto& [first, second, size] : by_evidence(cohort.tests)) {
-            const PairTest& test = cohort.tests.at(first, second);
+            const PairTest test = cohort.tests.at(first, second);
             table.add_row({cohort.name, names[first], names[second], test.estimate, test.low,
                            test.high, p_value_of(test.z), test.q_value});
         }

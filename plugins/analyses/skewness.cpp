@@ -3,34 +3,34 @@
 namespace ebmlab {
 namespace {
 
-/// The third standardised moment of each column, without its missing cells; 0 if it is constant.
-arma::vec skewness_of(const arma::mat& rows) {
-    arma::vec skewness(rows.n_cols);
-    for (std::size_t column = 0; column < rows.n_cols; ++column) {
-        arma::running_stat<double> spread;
-        for (const double value : rows.unsafe_col(column)) {
-            if (!std::isnan(value)) {
-                spread(value);
-            }
-        }
-        if (spread.max() == spread.min()) {
-            continue;
-        }
-        const double deviation = spread.stddev(1);
-        for (const double value : rows.unsafe_col(column)) {
-            const double score = std::isnan(value) ? 0.0 : (value - spread.mean()) / deviation;
-            skewness[column] += score * score * score / spread.count();
-        }
+/// The third standardised moment; 0 if the cells are all the same.
+double skewness_of(const arma::vec& cells) {
+    if (cells.empty() || cells.max() == cells.min()) {
+        return 0.0;
     }
-    return skewness;
+    // In units of the range, no power overflows.
+    const arma::vec offsets = (cells - arma::mean(cells)) / (cells.max() - cells.min());
+    const arma::vec squares = arma::square(offsets);
+    return arma::mean(squares % offsets) / std::pow(arma::mean(squares), 1.5);
 }
 
-/// With NaN in the gaps.
-arma::mat observed_rows(const Samples& samples) {
+/// `measure` of each column's observed cells.
+arma::vec measure_columns(const Samples& samples,
+                          const std::function<double(const arma::vec&)>& measure) {
     const Samples& even = samples.evened();
-    arma::mat rows = even.rows(RowFeatures::gaps);
-    rows.elem(arma::find(even.sampling().observed == 0)).fill(arma::datum::nan);
-    return rows;
+    const arma::uchar_mat& observed = even.sampling().observed;
+    arma::vec results(even.width());
+    for (std::size_t column = 0; column < results.n_elem; ++column) {
+        const arma::vec cells = even.view(RowFeatures::gaps).column(column);
+        std::vector<double> shown;
+        for (std::size_t row = 0; row < cells.n_elem; ++row) {
+            if (!std::isnan(cells[row]) && (observed.empty() || observed.at(row, column) != 0)) {
+                shown.push_back(cells[row]);
+            }
+        }
+        results[column] = measure(arma::vec(shown));
+    }
+    return results;
 }
 
 class Skewness final : public DataAnalysis {
@@ -49,7 +49,7 @@ public:
             return {};
         }
         const std::vector<std::string>& names = train.variables().names;
-        const arma::vec skewness = skewness_of(observed_rows(train));
+        const arma::vec skewness = measure_columns(train, skewness_of);
         Table table({"variable", "skewness"});
         for (std::size_t i = 0; i < names.size(); ++i) {
             table.add_row({names[i], skewness[i]});
@@ -76,9 +76,10 @@ private:
     }
 
     [[nodiscard]] const char* remedy(const Samples& raw) const {
-        const arma::mat rows = observed_rows(raw);
-        const bool positive = std::ranges::none_of(rows, [](double value) { return value <= 0.0; });
-        if (positive && !is_widespread(skewness_of(arma::log(rows)))) {
+        const arma::vec of_logarithms = measure_columns(raw, [](const arma::vec& cells) {
+            return arma::any(cells <= 0.0) ? arma::datum::nan : skewness_of(arma::log(cells));
+        });
+        if (!of_logarithms.has_nan() && !is_widespread(of_logarithms)) {
             return "Their logarithms are far more symmetric: to fit those, run again with "
                    "`'prepare=[drop_constant,log,student_t,standardize]'` added to the command.";
         }

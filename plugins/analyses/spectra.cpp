@@ -6,7 +6,7 @@ namespace ebmlab {
 namespace {
 
 arma::vec descending(const Moments& moments) {
-    return arma::sort(moments.spectrum().values, "descend");
+    return arma::sort(moments.form().eigenvalues(), "descend");
 }
 
 /// The model's own spectrum, or else the one that it was trained towards. Empty if that is raw.

@@ -31,7 +31,7 @@ private:
     [[nodiscard]] arma::vec eigenvalues(const Fit& fit) const {
         switch (of_) {
         case Of::model:
-            return fit.state->as<ModelMoments>().moments()->spectrum().values;
+            return fit.state->as<ModelMoments>().moments()->form().eigenvalues();
         case Of::data:
             return fit.train().moments()->spectrum().values;
         case Of::corrected:

@@ -22,7 +22,7 @@ public:
         }
         arma::vec weights = fit.state->as<GaussianLaw>().precision_times(prices);
         weights /= arma::dot(weights, prices);
-        const arma::vec exposure = gaussian::held_out(fit).moments()->covariance() * weights;
+        const arma::mat exposure = gaussian::held_out(fit).moments()->form().times(weights.t());
         return Measurement::number(std::sqrt(std::max(arma::dot(weights, exposure), 0.0)));
     }
 };

@@ -30,10 +30,14 @@ public:
     [[nodiscard]] double memory(std::size_t width) const override {
         return 5.0 * sizeof(double) * std::pow(static_cast<double>(width), 2);
     }
+    /// The same of a factor.
+    [[nodiscard]] double wide_memory(std::size_t rows, std::size_t width) const override {
+        return 3.0 * sizeof(double) * static_cast<double>(rows) * static_cast<double>(width);
+    }
 
-    [[nodiscard]] SharedState initial(const Objective& objective,
-                                      Context& /*context*/) const override {
+    [[nodiscard]] SharedState initial(const Objective& objective, Context& context) const override {
         const std::size_t n = objective.samples().width();
+        context.require_memory(memory(n), fmt::format("the matrices of {} variables", n));
         return from_precision(objective.moments().mean(), arma::eye(n, n));
     }
 
@@ -43,18 +47,7 @@ public:
     }
 
     [[nodiscard]] SharedState load(const Archive& archive, std::size_t width) const override {
-        archive.require_version(2);
-        const double nu = archive.has("nu") ? archive.number("nu") : arma::datum::inf;
-        try {
-            if (!(nu > 2.0)) {
-                throw std::domain_error("its `nu` is not above 2");
-            }
-            return gaussian::with_tails(from_precision(archive.vector("mean", width),
-                                                       archive.matrix("couplings", width, width)),
-                                        nu);
-        } catch (const std::domain_error& error) {
-            throw InputError(fmt::format("the saved model is damaged: {}", error.what()));
-        }
+        return gaussian::load_state(archive, width);
     }
 
     [[nodiscard]] SharedState from_modes(const arma::vec& mean, Modes modes) const override {
@@ -63,6 +56,12 @@ public:
     [[nodiscard]] SharedState from_precision(const arma::vec& mean,
                                              arma::mat precision) const override {
         return gaussian::from_precision(mean, std::move(precision));
+    }
+    [[nodiscard]] SharedState from_blocks(const arma::vec& mean,
+                                          std::vector<DiagonalBlock> blocks) const override {
+        return mean.n_elem > most_dense_variables
+                   ? gaussian::from_blocks(mean, std::move(blocks))
+                   : PrecisionModel::from_blocks(mean, std::move(blocks));
     }
 };
 

@@ -73,6 +73,8 @@ public:
     static void describe(Spec<CouplingsOutput>& spec) {
         spec.summary("Writes the couplings as a named matrix: the precision in the file's units, "
                      "or J and the fields for -1/+1 variables. Those of categories are a list.");
+        spec.param("max_variables", &CouplingsOutput::max_variables_, network::max_variables_help)
+            .at_least(1);
         spec.needs<Couplings>().accepts(RowFeatures::all);
     }
 
@@ -82,6 +84,9 @@ public:
         }
         const Samples& train = run.fit.train();
         const auto& state = run.fit.state->as<Couplings>();
+        if (network::leaves_matrix_out("couplings", train.width(), max_variables_, context)) {
+            return {};
+        }
         Findings findings{.figures = {heat_map(run.fit)}};
         if (run.fit.model->domain() == Domain::binary) {
             findings.tables.push_back({.table = network::matrix_table(state.couplings(), train)});
@@ -97,6 +102,9 @@ public:
                                        state.couplings() / network::pair_scales(train), train)});
         return findings;
     }
+
+private:
+    std::optional<std::size_t> max_variables_;
 };
 
 } // namespace

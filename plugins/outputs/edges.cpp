@@ -27,21 +27,22 @@ std::vector<Cell> test_cells(const significance::PairTest& test) {
 Table edge_table(const std::vector<Edge>& edges, const Samples& train, const std::string& column,
                  const std::optional<PairTests>& tests) {
     const std::vector<std::string>& names = train.variables().names;
-    const arma::mat& covariance = train.moments()->covariance();
+    const arma::vec& variances = train.moments()->variances();
+    const Symmetric& covariance = train.moments()->form();
     std::vector<std::string> columns{"rank", "variable_1", "variable_2", column,
                                      "sample_correlation"};
     columns.insert(columns.end(), test_columns.begin(), test_columns.end());
     Table table(std::move(columns));
     for (const auto& [first, second, strength] : edges) {
-        const double spread =
-            std::sqrt(covariance(first, first)) * std::sqrt(covariance(second, second));
+        const double spread = std::sqrt(variances[first]) * std::sqrt(variances[second]);
         const bool has_correlation =
             spread > 0.0 && train.variables().domain != Domain::categorical;
         std::vector<Cell> cells =
             test_cells(tests ? tests->at(first, second) : significance::PairTest{});
-        cells.insert(cells.begin(),
-                     {table.size() + 1, names[first], names[second], strength,
-                      has_correlation ? Cell(covariance(first, second) / spread) : Cell()});
+        cells.insert(
+            cells.begin(),
+            {table.size() + 1, names[first], names[second], strength,
+             has_correlation ? Cell(covariance.block({first}, {second})[0] / spread) : Cell()});
         table.add_row(cells);
     }
     return table;
@@ -95,7 +96,10 @@ public:
                    "The false discovery rate: the share of the found edges that may be false.")
             .above(0.0)
             .below(1.0);
-        spec.param("limit", &EdgesOutput::limit_, "The most pairs to write.").at_least(1);
+        spec.param("limit", &EdgesOutput::limit_,
+                   "The most pairs to write. Unless given, all pairs of up to 1000 variables, and "
+                   "of more the found edges and the 20,000 strongest pairs.")
+            .at_least(1);
         spec.param("drawn", &EdgesOutput::drawn_, "The most found edges to draw, strongest first.");
         spec.param("groups", &EdgesOutput::groups_, network::node_groups_help);
         spec.param("nodes", &EdgesOutput::writes_nodes_,
@@ -109,18 +113,19 @@ public:
         const std::vector<std::string> groups =
             network::node_groups(train.variables().names, groups_);
         const network::Measure measure = network::measure_of(run.fit);
-        const arma::mat strengths = network::strengths_of(run.fit);
+        const network::Strengths strengths(run.fit);
         std::optional<PairTests> tests;
         try {
-            tests = significance::test_pairs(run.fit, context);
+            tests = significance::test_pairs(run.fit, rate_, context);
         } catch (const Skipped& reason) {
             context.notice(fmt::format("The edges could not be tested: {}.", reason.what()));
         }
         const Discoveries found = tests ? significance::discover(*tests, rate_) : Discoveries{};
 
         Findings findings;
-        findings.tables.push_back({.table = edge_table(listed(strengths, tests, found, context),
-                                                       train, measure.column, tests)});
+        findings.tables.push_back(
+            {.table = edge_table(listed(strengths, train.width(), found, context), train,
+                                 measure.column, tests)});
         if (!tests) {
             return findings;
         }
@@ -145,21 +150,29 @@ public:
 
 private:
     /// The found edges and then the other pairs, all with the model's strengths.
-    std::vector<Edge> listed(const arma::mat& strengths, const std::optional<PairTests>& tests,
+    std::vector<Edge> listed(const network::Strengths& strengths, std::size_t width,
                              const Discoveries& found, Context& context) const {
+        const std::size_t pairs = network::pair_count(width);
+        constexpr std::size_t strongest_of_many = 20'000;
         std::vector<Edge> edges;
-        edges.reserve(found.edges.size());
-        for (const Edge& edge : found.edges) {
-            edges.push_back({edge.first, edge.second, strengths(edge.second, edge.first)});
+        std::vector<std::size_t> places;
+        for (const auto& [first, second, estimate] : found.edges) {
+            edges.push_back({first, second, strengths.at(first, second)});
+            places.push_back(PairTests::place_of(first, second));
         }
-        for (const Edge& edge : network::strongest_edges(strengths, limit_)) {
-            const bool is_found = tests && tests->at(edge.first, edge.second).q_value <= rate_;
-            if (!is_found) {
+        std::ranges::sort(places);
+        const std::size_t wanted = std::min(
+            pairs, limit_.value_or(width > most_dense_variables ? strongest_of_many : pairs));
+        constexpr double bytes_per_row = 700.0;
+        context.require_memory(bytes_per_row * static_cast<double>(std::max(wanted, edges.size())),
+                               "the list of edges");
+        for (const Edge& edge : strengths.strongest(wanted, context)) {
+            if (!std::ranges::binary_search(places, PairTests::place_of(edge.first, edge.second))) {
                 edges.push_back(edge);
             }
         }
-        edges.resize(std::min(edges.size(), limit_));
-        if (const std::size_t pairs = network::pair_count(strengths.n_rows); edges.size() < pairs) {
+        edges.resize(std::min(edges.size(), limit_.value_or(pairs)));
+        if (edges.size() < pairs) {
             context.notice(fmt::format("The edge list holds the {} strongest of {} pairs; raise "
                                        "its `limit` for more.",
                                        edges.size(), pairs));
@@ -248,7 +261,7 @@ private:
     }
 
     double rate_ = 0.1;
-    std::size_t limit_ = 500'000;
+    std::optional<std::size_t> limit_;
     std::size_t drawn_ = 5000;
     std::vector<std::string> groups_;
     bool writes_nodes_ = false;

@@ -15,12 +15,17 @@ struct Parts {
 
 /// Reflects each set of parts so that its sum lies along its last column, and drops that. Every
 /// other axis stays close to its own column, so that a sparse network stays nearly sparse.
+///
+/// In a wide table it only centres each set, and keeps all columns. The rows lack most directions
+/// there anyway, and the sum links each two of its N parts by no more than 1/N.
 class Contrasts final : public Conversion {
 public:
-    Contrasts(std::vector<Parts> sets, std::size_t width) : sets_(std::move(sets)), width_(width) {
+    Contrasts(std::vector<Parts> sets, std::size_t width, bool only_centres)
+        : sets_(std::move(sets)), width_(width), only_centres_(only_centres) {
         for (std::size_t column = 0; column < width; ++column) {
-            if (std::ranges::none_of(
-                    sets_, [&](const Parts& parts) { return parts.columns.back() == column; })) {
+            if (only_centres || std::ranges::none_of(sets_, [&](const Parts& parts) {
+                    return parts.columns.back() == column;
+                })) {
                 kept_.push_back(column);
             }
         }
@@ -33,11 +38,14 @@ public:
             for (std::size_t row = 0; row < cells.n_rows; ++row) {
                 complete_and_log(parts, cells, row);
             }
-            reflect(parts, cells);
+            turn(parts, cells);
         }
         return cells.cols(arma::uvec(kept_));
     }
     [[nodiscard]] std::vector<std::string> names(std::vector<std::string> input) const override {
+        if (only_centres_) {
+            return input;
+        }
         for (const Parts& parts : sets_) {
             for (const std::size_t column : parts.columns) {
                 input[column] += " (contrast)";
@@ -58,7 +66,7 @@ public:
         return cells;
     }
     [[nodiscard]] arma::mat directions() const override {
-        return centred(arma::eye(kept_.size(), kept_.size())).t();
+        return only_centres_ ? arma::mat() : centred(arma::eye(kept_.size(), kept_.size())).t();
     }
     [[nodiscard]] std::string caveat() const override {
         return std::ranges::all_of(sets_, [](const Parts& parts) { return parts.floors.empty(); })
@@ -68,7 +76,10 @@ public:
                      "shares, and a score is a density of the log-ratios.";
     }
     void save(Archive& archive) const override {
-        archive.put_version(1);
+        archive.put_version(only_centres_ ? 2 : 1);
+        if (only_centres_) {
+            archive.put_number("only_centres", 1.0);
+        }
         for (std::size_t i = 0; i < sets_.size(); ++i) {
             archive.put(fmt::format("{}/columns", i), sets_[i].columns);
             archive.put_number(fmt::format("{}/total", i), sets_[i].total);
@@ -100,6 +111,16 @@ private:
             double& cell = cells.at(row, parts.columns[i]);
             cell = std::log(cell <= 0.0 ? parts.floors[i] : cell);
         }
+    }
+
+    void turn(const Parts& parts, arma::mat& cells) const {
+        if (!only_centres_) {
+            reflect(parts, cells);
+            return;
+        }
+        const arma::uvec columns = arma::conv_to<arma::uvec>::from(parts.columns);
+        const arma::vec means = arma::mean(cells.cols(columns), 1);
+        cells.each_col(columns) -= means;
     }
 
     /// Its own inverse.
@@ -139,13 +160,14 @@ private:
             std::copy_n(contrasts.colptr(i), contrasts.n_rows, cells.colptr(kept_[i]));
         }
         for (const Parts& parts : sets_) {
-            reflect(parts, cells);
+            turn(parts, cells);
         }
         return cells;
     }
 
     std::vector<Parts> sets_;
     std::size_t width_;
+    bool only_centres_;
     std::vector<arma::uword> kept_;
 };
 
@@ -214,12 +236,13 @@ public:
             taken.insert(relation.columns.begin(), relation.columns.end());
             const Parts& parts = sets.emplace_back(parts_of(table, relation));
             findings.push_back(fmt::format(
-                "{} add up to {:.6g} in every row, and were fitted {}in the {} directions that "
-                "vary",
+                "{} add up to {:.6g} in every row, and were fitted {}{}",
                 parts.columns.size() == table.rows.n_cols ? "The columns"
                                                           : names_of(table, relation.columns),
                 parts.total, parts.floors.empty() ? "" : "as log-ratios, ",
-                parts.columns.size() - 1));
+                table.samples.is_wide()
+                    ? std::string("about each row's mean")
+                    : fmt::format("in the {} directions that vary", parts.columns.size() - 1)));
             if (const std::size_t lost = rows_with_two_gaps(table, parts); lost > 0) {
                 findings.back() +=
                     fmt::format(", without the {} rows that lack two or more of them", lost);
@@ -229,12 +252,13 @@ public:
             return std::nullopt;
         }
         return Mend{.line = fmt::to_string(fmt::join(findings, "; ")),
-                    .conversion = std::make_shared<Contrasts>(std::move(sets), table.rows.n_cols)};
+                    .conversion = std::make_shared<Contrasts>(std::move(sets), table.rows.n_cols,
+                                                              table.samples.is_wide())};
     }
 
     [[nodiscard]] std::unique_ptr<Conversion> load(const Archive& archive,
                                                    std::size_t width) const override {
-        archive.require_version(1);
+        archive.require_version(2);
         std::vector<Parts> sets;
         while (archive.has(fmt::format("{}/columns", sets.size()))) {
             const Archive saved = archive.group(std::to_string(sets.size()));
@@ -248,7 +272,7 @@ public:
             }
             sets.push_back(std::move(parts));
         }
-        return std::make_unique<Contrasts>(std::move(sets), width);
+        return std::make_unique<Contrasts>(std::move(sets), width, archive.has("only_centres"));
     }
 };
 

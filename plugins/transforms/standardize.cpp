@@ -77,10 +77,10 @@ private:
         const Moments& moments = *samples.moments();
         if (!samples.has_rows() || samples.features() != RowFeatures::none ||
             !samples.has_own_moments()) {
-            return std::sqrt(moments.covariance()(column, column));
+            return std::sqrt(moments.variances()[column]);
         }
         // norm() is safe where the squares would overflow or vanish.
-        const arma::vec centred = samples.rows().col(column) - moments.mean()[column];
+        const arma::vec centred = samples.view().column(column) - moments.mean()[column];
         return arma::norm(centred) / std::sqrt(samples.count());
     }
 };

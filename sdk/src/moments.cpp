@@ -1,49 +1,20 @@
 #include <ebmlab/moments.hpp>
 
 #include <cblas.h>
-#include <fmt/core.h>
 
 namespace ebmlab {
 namespace {
 
-/// The size below which an eigenvalue cannot be told from zero.
-double rounding_level(const arma::vec& eigenvalues) {
-    return static_cast<double>(eigenvalues.n_elem) * std::numeric_limits<double>::epsilon() *
-           arma::abs(eigenvalues).max();
+/// Adds the products of the columns to the upper triangle.
+void add_column_products(const arma::mat& block, double factor, arma::mat& sum) {
+    const auto n = static_cast<blasint>(block.n_cols);
+    const auto count = static_cast<blasint>(block.n_rows);
+    cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, n, count, factor, block.memptr(), count, 1.0,
+                sum.memptr(), n);
 }
 
-arma::mat covariance_about(const arma::mat& rows, const arma::vec& centre) {
-    // Centring block by block keeps the precision of two passes without a copy of all rows.
-    constexpr std::size_t block_rows = 1024;
-    const auto n = static_cast<blasint>(rows.n_cols);
-    arma::mat covariance(rows.n_cols, rows.n_cols, arma::fill::zeros);
-    arma::mat block;
-    for (std::size_t first = 0; first < rows.n_rows; first += block_rows) {
-        block = rows.rows(first, std::min<std::size_t>(first + block_rows, rows.n_rows) - 1);
-        block.each_row() -= centre.t();
-        const auto count = static_cast<blasint>(block.n_rows);
-        cblas_dsyrk(CblasColMajor, CblasUpper, CblasTrans, n, count,
-                    1.0 / static_cast<double>(rows.n_rows), block.memptr(), count, 1.0,
-                    covariance.memptr(), n);
-    }
-    covariance = arma::symmatu(covariance);
-    return covariance;
-}
-
-/// `counts` has the weight of each cell, which is zero in a gap.
-arma::mat observed_covariance(const arma::mat& rows, const arma::vec& centre,
-                              const arma::mat& counts) {
-    const arma::mat roots = arma::sqrt(counts);
-    arma::mat deviations = (rows.each_row() - centre.t()) % roots;
-    deviations.elem(arma::find(counts == 0.0)).zeros();
-    const arma::mat products = deviations.t() * deviations;
-    if (arma::all(arma::range(counts, 1) == 0.0)) {
-        return products / arma::accu(counts.col(0));
-    }
-    arma::mat covariance = products / (roots.t() * roots);
-    // A pair that no row shows together gives no sign of a correlation.
-    covariance.replace(arma::datum::nan, 0.0);
-    // Clipped as correlations, so that the result does not depend on the columns' units.
+/// Clipped as correlations, so that the result does not depend on the columns' units.
+arma::mat without_negative_eigenvalues(arma::mat covariance) {
     arma::vec scale = arma::sqrt(covariance.diag());
     scale.replace(0.0, 1.0);
     const arma::mat scales = scale * scale.t();
@@ -54,151 +25,165 @@ arma::mat observed_covariance(const arma::mat& rows, const arma::vec& centre,
     return spectrum.basis->compose(arma::clamp(spectrum.values, 0.0, arma::datum::inf)) % scales;
 }
 
+/// Rows with what each cell counts for.
+struct CountedRows {
+    RowView rows;
+    arma::vec weights;
+    arma::uchar_mat observed;
+    double scale;
+    arma::vec mean = {};
+
+    [[nodiscard]] double count_of(std::size_t row, std::size_t column) const {
+        return (weights.empty() ? 1.0 : weights[row]) *
+               (observed.empty() ? 1 : observed.at(row, column));
+    }
+    [[nodiscard]] bool is_plain() const { return weights.empty() && observed.empty(); }
+    [[nodiscard]] double total() const {
+        return weights.empty() ? static_cast<double>(rows.height()) : arma::accu(weights);
+    }
+
+    /// Summing about one value is exact for a constant column, and safe for large offsets.
+    [[nodiscard]] double mean_of(std::size_t column) const {
+        const arma::vec cells = rows.column(column);
+        if (is_plain()) {
+            return cells[0] + (arma::accu(cells - cells[0]) / total());
+        }
+        arma::vec counts(cells.n_elem, arma::fill::none);
+        for (std::size_t row = 0; row < cells.n_elem; ++row) {
+            counts[row] = count_of(row, column);
+        }
+        const double first = cells[counts.index_max()];
+        double sum = 0.0;
+        for (std::size_t row = 0; row < cells.n_elem; ++row) {
+            sum += counts[row] > 0.0 ? counts[row] * (cells[row] - first) : 0.0;
+        }
+        return first + (sum == 0.0 ? 0.0 : sum / arma::accu(counts));
+    }
+
+    /// Turns the rows from `first` on into deviations times the roots of their counts, and returns
+    /// those roots unless all are 1.
+    arma::mat weigh(std::size_t first, arma::mat& block) const {
+        block.each_row() -= mean.t();
+        arma::mat roots(is_plain() ? 0 : block.n_rows, block.n_cols, arma::fill::none);
+        for (std::size_t column = 0; column < roots.n_cols; ++column) {
+            for (std::size_t row = 0; row < roots.n_rows; ++row) {
+                const double root = roots.at(row, column) =
+                    std::sqrt(count_of(first + row, column));
+                block.at(row, column) = root > 0.0 ? root * block.at(row, column) : 0.0;
+            }
+        }
+        return roots;
+    }
+
+    [[nodiscard]] arma::mat factor() const {
+        arma::mat deviations = rows.block(0, rows.height());
+        const arma::mat roots = weigh(0, deviations);
+        for (std::size_t column = 0; column < deviations.n_cols; ++column) {
+            const double count =
+                roots.empty() ? total() : arma::dot(roots.col(column), roots.col(column));
+            deviations.col(column) *= count > 0.0 ? std::sqrt(scale / count) : 0.0;
+        }
+        return deviations;
+    }
+
+    /// Centring block by block keeps the precision of two passes without a copy of all rows.
+    [[nodiscard]] arma::mat covariance() const {
+        const bool has_gaps = !observed.empty();
+        arma::mat sum(rows.width(), rows.width(), arma::fill::zeros);
+        arma::mat shared_counts = has_gaps ? sum : arma::mat();
+        const double share_of_row = has_gaps ? scale : scale / total();
+        rows.for_each_block([&](std::size_t first, arma::mat& block) {
+            const arma::mat roots = weigh(first, block);
+            add_column_products(block, share_of_row, sum);
+            if (has_gaps) {
+                add_column_products(roots, 1.0, shared_counts);
+            }
+        });
+        if (has_gaps) {
+            sum /= shared_counts;
+            // A pair that no row shows together gives no sign of a correlation.
+            sum.replace(arma::datum::nan, 0.0);
+        }
+        sum = arma::symmatu(sum);
+        return has_gaps ? without_negative_eigenvalues(std::move(sum)) : std::move(sum);
+    }
+};
+
 } // namespace
 
-SharedMatrix share(arma::mat matrix) {
-    return std::make_shared<const arma::mat>(std::move(matrix));
-}
-
-arma::mat Basis::compose(const arma::vec& values) const {
-    if (values.min() >= 0.0) {
-        const arma::mat root = vectors_.each_row() % arma::sqrt(values).t();
-        return root * root.t();
-    }
-    return arma::symmatu((vectors_.each_row() % values.t()) * vectors_.t());
-}
-
-const arma::vec& Basis::diagonal_of(const SharedMatrix& symmetric) const {
-    // The entry keeps the matrix alive, so that no other can take its address.
-    using Entry = std::pair<SharedMatrix, arma::vec>;
-    const auto project = [&] {
-        if (symmetric->n_rows != vectors_.n_rows || !symmetric->is_square()) {
-            throw std::invalid_argument("Basis::diagonal_of: the sizes differ");
-        }
-        // u'Au = 2 u'Tu - u'Du for the upper triangle T and the diagonal D: half a full product.
-        const auto n = static_cast<blasint>(vectors_.n_rows);
-        arma::mat product = vectors_;
-        cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, n,
-                    static_cast<blasint>(vectors_.n_cols), 2.0, symmetric->memptr(), n,
-                    product.memptr(), n);
-        const arma::vec diagonal = symmetric->diag();
-        arma::vec result(vectors_.n_cols);
-        for (std::size_t mode = 0; mode < result.n_elem; ++mode) {
-            const auto u = vectors_.col(mode);
-            result[mode] = arma::accu(u % (product.col(mode) - (diagonal % u)));
-        }
-        return Entry{symmetric, std::move(result)};
-    };
-    return memo_.get<Entry>(fmt::format("{}", static_cast<const void*>(symmetric.get())), project)
-        .second;
-}
-
-Spectrum Spectrum::of(const arma::mat& symmetric) {
-    arma::vec values;
-    arma::mat vectors;
-    if (!arma::eig_sym(values, vectors, symmetric)) {
-        throw std::runtime_error("the eigendecomposition failed: the matrix overflows or holds "
-                                 "NaN; rescale the data");
-    }
-    return {.values = std::move(values),
-            .basis = std::make_shared<const Basis>(std::move(vectors))};
-}
-
-std::size_t Spectrum::rank() const {
-    return arma::accu(values > rounding_level(values));
-}
-
 std::shared_ptr<const Moments> Moments::of_rows(SharedMatrix rows, bool center) {
-    std::shared_ptr<Moments> moments(new Moments);
-    moments->mean_.zeros(rows->n_cols);
-    for (std::size_t column = 0; center && rows->n_rows > 0 && column < rows->n_cols; ++column) {
-        // Summing about the first value is exact for a constant column, and safe for large offsets.
-        const double first = rows->at(0, column);
-        moments->mean_[column] =
-            first + (arma::accu(rows->col(column) - first) / static_cast<double>(rows->n_rows));
-    }
-    moments->make_covariance_ = [rows = std::move(rows), mean = moments->mean_] {
-        return share(covariance_about(*rows, mean));
-    };
-    return moments;
+    return of_rows(std::move(rows), center, {}, {});
 }
 
 std::shared_ptr<const Moments> Moments::of_rows(SharedMatrix rows, bool center, arma::vec weights,
                                                 arma::uchar_mat observed, double scale) {
-    if (weights.empty() && observed.empty()) {
-        return of_rows(std::move(rows), center);
+    return of_view(RowView(std::move(rows)), center, std::move(weights), std::move(observed),
+                   scale);
+}
+
+std::shared_ptr<const Moments> Moments::of_view(RowView rows, bool center, arma::vec weights,
+                                                arma::uchar_mat observed, double scale) {
+    const std::size_t height = rows.height();
+    const std::size_t width = rows.width();
+    const bool is_factor =
+        height > 0 && (observed.empty() ? height < width : is_wide_table(height, width));
+    const auto counted = std::make_shared<CountedRows>(
+        CountedRows{std::move(rows), std::move(weights), std::move(observed), scale});
+    counted->mean.zeros(width);
+    for (std::size_t column = 0; center && height > 0 && column < width; ++column) {
+        counted->mean[column] = counted->mean_of(column);
     }
-    const auto counts_in = [weights = std::move(weights), observed = std::move(observed),
-                            size = rows->n_rows](std::size_t column) {
-        arma::vec counts = weights.empty() ? arma::vec(size, arma::fill::ones) : weights;
-        for (std::size_t row = 0; !observed.empty() && row < size; ++row) {
-            counts[row] *= observed.at(row, column);
-        }
-        return counts;
-    };
-    std::shared_ptr<Moments> moments(new Moments);
-    moments->mean_.zeros(rows->n_cols);
-    for (std::size_t column = 0; center && column < rows->n_cols; ++column) {
-        const arma::vec counts = counts_in(column);
-        const double* cells = rows->colptr(column);
-        const double first = cells[counts.index_max()];
-        double sum = 0.0;
-        for (std::size_t row = 0; row < counts.n_elem; ++row) {
-            sum += counts[row] > 0.0 ? counts[row] * (cells[row] - first) : 0.0;
-        }
-        moments->mean_[column] = first + (sum == 0.0 ? 0.0 : sum / arma::accu(counts));
-    }
-    moments->make_covariance_ = [rows = std::move(rows), mean = moments->mean_, counts_in, scale] {
-        arma::mat counts(rows->n_rows, rows->n_cols);
-        for (std::size_t column = 0; column < counts.n_cols; ++column) {
-            counts.col(column) = counts_in(column);
-        }
-        return share(scale * observed_covariance(*rows, mean, counts));
-    };
-    return moments;
+    return of_form(counted->mean,
+                   is_factor ? Symmetric::of_factor(width, [counted] { return counted->factor(); })
+                             : Symmetric::of_matrix(
+                                   width, [counted] { return share(counted->covariance()); }));
 }
 
 std::shared_ptr<const Moments> Moments::of_covariance(arma::vec mean, arma::mat covariance) {
-    std::shared_ptr<Moments> moments(new Moments);
-    moments->mean_ = std::move(mean);
-    moments->make_covariance_ = [matrix = share(std::move(covariance))] { return matrix; };
-    return moments;
+    return of_form(std::move(mean), Symmetric::of_matrix(share(std::move(covariance))));
 }
 
 std::shared_ptr<const Moments> Moments::of_spectrum(arma::vec mean, Spectrum spectrum) {
-    std::shared_ptr<Moments> moments(new Moments);
-    moments->mean_ = std::move(mean);
-    moments->given_spectrum_ = spectrum;
-    moments->make_covariance_ = [spectrum = std::move(spectrum)] {
-        return share(spectrum.basis->compose(spectrum.values));
-    };
-    return moments;
+    return std::shared_ptr<const Moments>(
+        new Moments(std::move(mean), Symmetric::of_spectrum(std::move(spectrum)), true));
 }
 
-const SharedMatrix& Moments::shared_covariance() const {
-    return covariance_.get(make_covariance_);
+std::shared_ptr<const Moments> Moments::of_form(arma::vec mean, SharedSymmetric covariance) {
+    return std::shared_ptr<const Moments>(
+        new Moments(std::move(mean), std::move(covariance), false));
 }
 
-const Spectrum& Moments::spectrum() const {
-    if (is_spectral()) {
-        return given_spectrum_;
-    }
-    return spectrum_.get([this] {
-        Spectrum spectrum = Spectrum::of(covariance());
-        spectrum.values.clean(rounding_level(spectrum.values));
-        return spectrum;
-    });
+const arma::vec& Moments::variances() const {
+    return variances_.get([this] { return form_->diagonal(); });
 }
 
 const SharedMatrix& Moments::scatter_about(const arma::vec& centre) const {
+    return scatter_form_about(centre)->dense();
+}
+
+const SharedSymmetric& Moments::scatter_form_about(const arma::vec& centre) const {
     const arma::vec offset = mean_ - centre;
     if (offset.is_zero()) {
-        return shared_covariance();
+        return form_;
     }
     const std::string key(reinterpret_cast<const char*>(centre.memptr()),
                           centre.n_elem * sizeof(double));
-    return scatters_.get<SharedMatrix>(key,
-                                       [&] { return share(covariance() + (offset * offset.t())); });
+    return scatters_.get<SharedSymmetric>(key, [&] {
+        const std::size_t width = form_->size();
+        if (const arma::mat* factor = form_->factor();
+            factor != nullptr && factor->n_rows + 1 < width) {
+            return Symmetric::of_factor(width, [form = form_, offset] {
+                return arma::mat(arma::join_cols(*form->factor(), offset.t()));
+            });
+        }
+        return Symmetric::of_matrix(width, [form = form_, offset] {
+            arma::mat scatter = *form->dense();
+            for (std::size_t column = 0; column < scatter.n_cols; ++column) {
+                scatter.col(column) += offset[column] * offset;
+            }
+            return share(std::move(scatter));
+        });
+    });
 }
 
 } // namespace ebmlab

@@ -6,12 +6,12 @@ namespace ebmlab {
 namespace {
 
 /// Checks the shapes, scales the weights, and drops weights and marks that say nothing.
-Sampling normalised(Sampling sampling, const arma::mat& rows) {
-    if (!sampling.groups.empty() && sampling.groups.n_elem != rows.n_rows) {
+Sampling normalised(Sampling sampling, const RowView& rows) {
+    if (!sampling.groups.empty() && sampling.groups.n_elem != rows.height()) {
         throw std::invalid_argument("samples need one group per row");
     }
     if (const auto& [of_row, names] = sampling.cohorts;
-        !of_row.empty() && (of_row.n_elem != rows.n_rows || of_row.max() >= names.size())) {
+        !of_row.empty() && (of_row.n_elem != rows.height() || of_row.max() >= names.size())) {
         throw std::invalid_argument("samples need one named cohort per row");
     }
     if (const arma::vec& tails = sampling.tails.weights;
@@ -20,7 +20,7 @@ Sampling normalised(Sampling sampling, const arma::mat& rows) {
             "the weights of tails must be positive, and a factor of `weights`");
     }
     if (arma::vec& weights = sampling.weights; !weights.empty()) {
-        if (weights.n_elem != rows.n_rows || !weights.is_finite() || weights.min() < 0.0 ||
+        if (weights.n_elem != rows.height() || !weights.is_finite() || weights.min() < 0.0 ||
             weights.max() == 0.0) {
             throw std::invalid_argument(
                 "samples need one finite weight per row, none negative and not all zero");
@@ -31,7 +31,7 @@ Sampling normalised(Sampling sampling, const arma::mat& rows) {
                       : arma::vec(weights / arma::mean(weights));
     }
     if (arma::uchar_mat& observed = sampling.observed; !observed.empty()) {
-        if (observed.n_rows != rows.n_rows || observed.n_cols != rows.n_cols ||
+        if (observed.n_rows != rows.height() || observed.n_cols != rows.width() ||
             observed.max() > 1) {
             throw std::invalid_argument("samples need a 0 or a 1 in `observed` for each cell");
         }
@@ -153,26 +153,31 @@ Sampling Sampling::of_rows(const arma::uvec& indices) const {
 }
 
 Samples::Samples(Variables variables, arma::mat rows, Sampling sampling, Units units)
-    : variables_(std::move(variables)), sampling_(normalised(std::move(sampling), rows)),
-      units_(std::move(units)), count_(static_cast<double>(rows.n_rows)),
-      effective_count_(independent_count(sampling_, rows.n_rows) * sampling_.effective_fraction),
-      features_(features_of(variables_, sampling_)), rows_(share(std::move(rows))),
-      moments_(Moments::of_rows(rows_, sampling_.center, sampling_.weights, sampling_.observed,
-                                1.0 / mean_own_weight(sampling_))) {
-    if (rows_->n_cols != width()) {
-        throw std::invalid_argument(
-            fmt::format("samples have {} columns and {} names", rows_->n_cols, width()));
-    }
-}
+    : Samples(std::move(variables), std::move(rows), nullptr, std::move(sampling),
+              std::move(units)) {}
 
 Samples::Samples(Variables variables, arma::mat rows, std::shared_ptr<const Moments> moments,
                  Sampling sampling, Units units)
-    : Samples(std::move(variables), std::move(rows), std::move(sampling), std::move(units)) {
-    if (moments->mean().n_elem != width()) {
+    : Samples(std::move(variables), RowView(share(std::move(rows))), std::move(moments),
+              std::move(sampling), std::move(units)) {}
+
+Samples::Samples(Variables variables, RowView rows, std::shared_ptr<const Moments> moments,
+                 Sampling sampling, Units units)
+    : variables_(std::move(variables)), sampling_(normalised(std::move(sampling), rows)),
+      units_(std::move(units)), count_(static_cast<double>(rows.height())),
+      effective_count_(independent_count(sampling_, rows.height()) * sampling_.effective_fraction),
+      features_(features_of(variables_, sampling_)), has_own_moments_(moments == nullptr),
+      view_(std::move(rows)), moments_(std::move(moments)) {
+    if (view_->width() != width()) {
+        throw std::invalid_argument(
+            fmt::format("samples have {} columns and {} names", view_->width(), width()));
+    }
+    if (has_own_moments_) {
+        moments_ = Moments::of_view(*view_, sampling_.center, sampling_.weights, sampling_.observed,
+                                    1.0 / mean_own_weight(sampling_));
+    } else if (moments_->mean().n_elem != width()) {
         throw std::invalid_argument("the moments and the rows have other numbers of variables");
     }
-    moments_ = std::move(moments);
-    has_own_moments_ = false;
 }
 
 Samples::Samples(Variables variables, std::shared_ptr<const Moments> moments, double count,
@@ -217,11 +222,16 @@ arma::vec Samples::observed_shares() const {
 }
 
 std::size_t Samples::row_count() const {
-    return rows(features_).n_rows;
+    return view(features_).height();
 }
 
 const arma::mat& Samples::rows(RowFeatures handled) const {
-    if (!rows_) {
+    const RowView& all = view(handled);
+    return *rows_.get([&] { return all.matrix(); });
+}
+
+const RowView& Samples::view(RowFeatures handled) const {
+    if (!view_) {
         throw Skipped("it needs rows, and the data give only a covariance");
     }
     // Categories are for the host to refuse, as their moments mean nothing either.
@@ -229,7 +239,7 @@ const arma::mat& Samples::rows(RowFeatures handled) const {
     if (unhandled != RowFeatures::none) {
         throw Unaccepted(unhandled);
     }
-    return *rows_;
+    return *view_;
 }
 
 const Samples& Samples::evened() const {
@@ -238,32 +248,30 @@ const Samples& Samples::evened() const {
     }
     return *memo_.get<SharedSamples>("evened", [&] {
         const arma::uvec indices = repeated_by_weight(sampling_, row_count(), width());
-        arma::mat even = rows_->rows(indices);
+        RowView even = view_->of_rows(indices);
         Sampling sampling = sampling_.of_rows(indices);
         if (!sampling.tails.weights.empty()) {
-            even.each_row() -= moments_->mean().t();
-            even.each_col() %= arma::sqrt(sampling.tails.weights);
-            even.each_row() += moments_->mean().t();
+            even = even.stretched(moments_->mean(), arma::sqrt(sampling.tails.weights));
         }
         if (sampling.groups.empty() && std::ranges::adjacent_find(indices) != indices.end()) {
             sampling.groups = indices;
         }
         sampling.weights.reset();
         sampling.tails = {};
-        sampling.effective_fraction = effective_count_ / independent_count(sampling, even.n_rows);
-        return std::make_shared<const Samples>(variables_, std::move(even), std::move(sampling),
-                                               units_);
+        sampling.effective_fraction = effective_count_ / independent_count(sampling, even.height());
+        return std::make_shared<const Samples>(variables_, std::move(even), nullptr,
+                                               std::move(sampling), units_);
     });
 }
 
 SharedSamples Samples::subset(const arma::uvec& indices) const {
-    arma::mat chosen = rows(features_).rows(indices);
+    RowView chosen = view(features_).of_rows(indices);
     Sampling sampling = sampling_.of_rows(indices);
     if (!sampling.weights.empty() && sampling.weights.max() == 0.0) {
         throw Skipped("a part of the rows has no weight at all; remove the rows of weight 0");
     }
-    return std::make_shared<const Samples>(variables_, std::move(chosen), std::move(sampling),
-                                           units_);
+    return std::make_shared<const Samples>(variables_, std::move(chosen), nullptr,
+                                           std::move(sampling), units_);
 }
 
 } // namespace ebmlab

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <ebmlab/random.hpp>
+#include <ebmlab/spectrum.hpp>
 
 namespace ebmlab::gaussian {
 
@@ -22,6 +23,9 @@ struct Inferred {
 /// `observed` may be empty. `uncertainty` needs `shares`, one per row, and `noise` needs `random`.
 Inferred infer_gaps(arma::mat offsets, const arma::uchar_mat& observed, const arma::mat& precision,
                     const arma::vec& shares = {}, Random* random = nullptr);
+/// The same for a precision whose basis is thin for it, without an N x N matrix or `uncertainty`.
+Inferred infer_gaps(arma::mat offsets, const arma::uchar_mat& observed, const Spectrum& precision,
+                    Random* random = nullptr);
 
 /// The rows less `mean`.
 arma::mat offsets_from(const arma::vec& mean, arma::mat rows);

@@ -1,5 +1,6 @@
 #include "common/gaussian/held_out_variances.hpp"
 
+#include "common/gaussian/gaps.hpp"
 #include "common/gaussian/rank.hpp"
 
 #include <set>
@@ -29,54 +30,61 @@ arma::vec isotonic(arma::vec values) {
     return values;
 }
 
-/// The squared projections of `held`, summed over its rows, on each eigenvector of the training
-/// rows that has variance, in ascending order. `held` is centred on the training mean.
-arma::rowvec explained_squares(const Samples& samples, const Split& split, const arma::mat& held,
-                               const arma::vec& centre) {
-    arma::mat projections;
-    if (split.train.n_elem < samples.width()) {
-        // The rows' Gram matrix has the same nonzero eigenvalues, and is smaller.
-        arma::mat train = samples.rows().rows(split.train);
-        train.each_row() -= centre.t();
-        const Spectrum gram = Spectrum::of(train * train.t());
-        const std::size_t rank = gram.rank();
-        if (rank == 0) {
-            return {};
-        }
-        const arma::mat overlaps = held * train.t();
-        projections = overlaps * gram.basis->vectors().tail_cols(rank);
-        return arma::sum(arma::square(projections)) / gram.values.tail(rank).t();
+/// What the held-out rows, about the other rows' mean, have of squares.
+struct Squares {
+    /// Along each eigenvector of the other rows that has variance, in ascending order.
+    arma::vec explained;
+    double total;
+};
+
+/// The products of all rows about their mean. With fewer rows than variables, a fold's block of it
+/// has the same nonzero eigenvalues as its covariance, and is smaller.
+arma::mat gram_matrix(const Samples& samples) {
+    const arma::mat offsets =
+        offsets_from(samples.moments()->mean(), samples.view().block(0, samples.row_count()));
+    return offsets * offsets.t();
+}
+
+Squares squares_by_gram(arma::mat gram, const Split& split, bool center) {
+    if (center) {
+        const arma::vec with_mean = arma::mean(gram.cols(split.train), 1);
+        gram.each_col() -= with_mean;
+        gram.each_row() -= with_mean.t() - arma::mean(with_mean.elem(split.train));
     }
-    const arma::vec offset = samples.moments()->mean() - centre;
+    const Spectrum spectrum = Spectrum::of(arma::symmatu(gram(split.train, split.train)));
+    const std::size_t rank = spectrum.rank();
+    const arma::mat projections =
+        arma::mat(gram(split.test, split.train)) * spectrum.basis->vectors().tail_cols(rank);
+    return {.explained = arma::sum(arma::square(projections)).t() / spectrum.values.tail(rank),
+            .total = arma::accu(arma::vec(gram.diag()).elem(split.test))};
+}
+
+/// The other rows' scatter is that of all rows less that of the held-out ones.
+Squares squares_by_scatter(const Samples& samples, const Split& split) {
+    const auto held = Moments::of_view(samples.view().of_rows(split.test),
+                                       samples.sampling().center, {}, {}, 1.0);
+    const auto count = static_cast<double>(split.test.n_elem);
+    const arma::vec& mean = samples.moments()->mean();
+    const arma::vec offset =
+        (held->mean() - mean) * (count / static_cast<double>(split.train.n_elem));
+    const Symmetric& held_scatter = *held->scatter_form_about(mean - offset);
     arma::mat scatter = offset * offset.t();
     scatter += samples.moments()->covariance();
     scatter *= samples.count();
-    scatter -= held.t() * held;
+    scatter -= count * *held_scatter.dense();
     const Spectrum spectrum = Spectrum::of(scatter);
-    if (spectrum.rank() == 0) {
-        return {};
-    }
-    projections = held * spectrum.basis->vectors().tail_cols(spectrum.rank());
-    return arma::sum(arma::square(projections));
+    return {.explained =
+                count * held_scatter.along(spectrum.basis->vectors()).tail(spectrum.rank()),
+            .total = count * arma::trace(*held_scatter.dense())};
 }
 
-/// The held-out rows' sum of squares along each eigenvector of the other rows.
-arma::vec held_out_squares(const Samples& samples, const Split& split) {
-    arma::mat held = samples.rows().rows(split.test);
-    arma::vec centre = samples.moments()->mean();
-    held.each_row() -= centre.t();
-    if (samples.sampling().center) {
-        const arma::rowvec shift = arma::sum(held) / static_cast<double>(split.train.n_elem);
-        centre -= shift.t();
-        held.each_row() += shift;
+/// Directions without training variance come in no order, so they share what is left.
+arma::vec along_all_directions(const Squares& found, std::size_t width) {
+    arma::vec squares(width);
+    if (const std::size_t unseen = width - found.explained.n_elem; unseen > 0) {
+        squares.fill((found.total - arma::accu(found.explained)) / static_cast<double>(unseen));
     }
-    const arma::rowvec explained = explained_squares(samples, split, held, centre);
-    arma::vec squares(samples.width());
-    // Directions without training variance come in no order, so they share what is left.
-    if (const std::size_t unseen = squares.n_elem - explained.n_elem; unseen > 0) {
-        squares.fill((arma::dot(held, held) - arma::accu(explained)) / static_cast<double>(unseen));
-    }
-    std::copy_backward(explained.begin(), explained.end(), squares.end());
+    squares.tail(found.explained.n_elem) = found.explained;
     return squares;
 }
 
@@ -95,9 +103,16 @@ HeldOutVariances held_out_variances(const Samples& weighted, std::size_t folds,
     const Samples& samples = weighted.evened();
     const std::vector<Split> splits = folds_up_to(samples, folds, context);
     arma::mat squares(samples.width(), splits.size());
+    Lazy<arma::mat> gram;
     context.parallel_for(splits.size(), [&](std::size_t fold) {
         context.check_cancelled();
-        squares.col(fold) = held_out_squares(samples, splits[fold]);
+        const Split& split = splits[fold];
+        squares.col(fold) = along_all_directions(
+            split.train.n_elem < samples.width()
+                ? squares_by_gram(gram.get([&] { return gram_matrix(samples); }), split,
+                                  samples.sampling().center)
+                : squares_by_scatter(samples, split),
+            samples.width());
     });
     arma::vec variances = isotonic(arma::sum(squares, 1) / samples.count());
     const std::size_t rank = Spectrum{.values = variances, .basis = nullptr}.rank();

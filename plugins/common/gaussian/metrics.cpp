@@ -20,9 +20,9 @@ arma::mat rescaled(arma::mat matrix, const arma::vec& scales) {
 }
 
 double squared_distance(const Basis& basis, const arma::vec& values, const SharedMatrix& matrix) {
-    // diagonal_of() keeps the matrix alive, so its address stays a valid key.
-    const arma::vec& diagonal = basis.diagonal_of(matrix);
-    const auto key = fmt::format("off-diagonal {}", static_cast<const void*>(matrix.get()));
+    // The basis keeps each diagonal, so its address is a valid key.
+    const arma::vec& diagonal = basis.diagonal_for(values, matrix);
+    const auto key = fmt::format("off-diagonal {}", static_cast<const void*>(&diagonal));
     const double off_diagonal = basis.memo().get<double>(key, [&] {
         return std::max(0.0, arma::dot(*matrix, *matrix) - arma::dot(diagonal, diagonal));
     });

@@ -12,7 +12,7 @@ const char* likely_cause(const Samples& samples) {
         static_cast<double>(samples.width())) {
         return "";
     }
-    const arma::vec variances = samples.moments()->covariance().diag();
+    const arma::vec& variances = samples.moments()->variances();
     return variances.min() > 0.0 && variances.min() < 1e-12 * variances.max()
                ? " (the columns' scales are too far apart; add the transform standardize)"
                : " (some columns are constant, or combinations of others)";

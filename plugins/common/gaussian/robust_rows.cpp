@@ -1,72 +1,10 @@
 #include "common/gaussian/robust_rows.hpp"
 
-#include "common/gaussian/gaps.hpp"
+#include "common/gaussian/part_scatters.hpp"
 #include "common/gaussian/student.hpp"
-
-#include <numeric>
 
 namespace ebmlab::gaussian {
 namespace {
-
-/// A column's middle value, and how far from it the cells with other values lie.
-struct Ties {
-    Ties(const Samples& samples, std::size_t column) {
-        const arma::mat& rows = samples.rows(samples.features());
-        const arma::uchar_mat& observed = samples.sampling().observed;
-        for (std::size_t row = 0; row < rows.n_rows; ++row) {
-            if (observed.empty() || observed.at(row, column) != 0) {
-                departures.push_back(rows.at(row, column));
-            }
-        }
-        cells = departures.size();
-        const double middle = median_of(departures);
-        std::erase(departures, middle);
-        for (double& value : departures) {
-            value = std::abs(value - middle);
-        }
-    }
-
-    static double median_of(std::vector<double>& values) {
-        const auto middle = values.begin() + (std::ssize(values) / 2);
-        std::ranges::nth_element(values, middle);
-        return values.empty() ? 0.0 : *middle;
-    }
-
-    std::size_t cells;
-    std::vector<double> departures;
-};
-
-double variance_floor(const Ties& ties) {
-    const auto& [cells, departures] = ties;
-    if (cells == 0 || 10 * departures.size() > cells) {
-        return 0.0;
-    }
-    return 0.1 * std::inner_product(departures.begin(), departures.end(), departures.begin(), 0.0) /
-           static_cast<double>(cells);
-}
-
-/// In a column that mostly has one value, as a dummy or a sparse count has, the other values are
-/// events and no outliers. So the rows are judged with noise of twice the usual departure added to
-/// such columns, beside which only a wild cell stands out. Null if there is no such column.
-SharedSamples with_ties_blurred(const Samples& samples, const Context& context) {
-    // Fewer events are outliers after all: a fold could hold them all, and they alone would score
-    // it.
-    constexpr std::size_t fewest_events = 4;
-    arma::mat rows;
-    for (std::size_t column = 0; column < samples.width(); ++column) {
-        Ties ties(samples, column);
-        if (ties.departures.size() >= fewest_events && 2 * ties.departures.size() <= ties.cells) {
-            if (rows.empty()) {
-                rows = samples.rows(samples.features());
-            }
-            rows.col(column) += 2.0 * Ties::median_of(ties.departures) *
-                                context.random("blurred ties").fork(column).normals(rows.n_rows, 1);
-        }
-    }
-    return rows.empty() ? nullptr
-                        : std::make_shared<const Samples>(samples.variables(), std::move(rows),
-                                                          samples.sampling());
-}
 
 /// A law must beat a favoured one by more than chance would, in nats of independent rows. The
 /// normal law is favoured most. So is the customary nu = 4 a little, because a covariance's scale
@@ -86,25 +24,28 @@ RadialFit likeliest_law(const arma::vec& distances, const arma::vec& widths,
 /// Rounds of expectation-maximisation, in which each part of the rows is seen through the others.
 class Reweighting {
 public:
-    Reweighting(const Samples& samples, arma::vec floors, Context& context)
-        : samples_(samples), context_(context), mean_(samples.moments()->mean()),
-          floors_(std::move(floors)), tails_(samples.row_count(), arma::fill::ones),
-          shares_(samples.sampling().weights.empty() ? tails_ : samples.sampling().weights) {
-        const arma::mat& rows = samples.rows(samples.features());
+    Reweighting(const Samples& samples, arma::vec floors, bool holds_factors, Context& context)
+        : samples_(samples), context_(context), holds_factors_(holds_factors),
+          mean_(samples.moments()->mean()), tails_(samples.row_count(), arma::fill::ones),
+          shares_(samples.sampling().weights.empty() ? tails_ : samples.sampling().weights),
+          distances_(tails_.n_elem), widths_(tails_.n_elem) {
         const arma::uchar_mat& observed = samples.sampling().observed;
+        std::vector<double> counts;
         for (arma::uvec& indices : parts_of_rows()) {
-            Part& part = parts_.emplace_back();
-            part.rows = rows.rows(indices);
-            part.observed = observed.empty() ? observed : arma::uchar_mat(observed.rows(indices));
-            part.shares = shares_.elem(indices);
-            part.indices = std::move(indices);
-            part.inferred.offsets = offsets_from(mean_, part.rows);
-            part.scatter =
-                observed.empty()
-                    ? scatter_of(part)
-                    : arma::mat(arma::accu(part.shares) * samples.moments()->covariance());
+            counts.push_back(arma::accu(shares_.elem(indices)));
+            parts_.push_back(
+                {.rows = samples.view(samples.features()).of_rows(indices),
+                 .observed = observed.empty() ? observed : arma::uchar_mat(observed.rows(indices)),
+                 .indices = std::move(indices)});
         }
-        covariance_ = covariance_without(nullptr);
+        scatters_ = PartScatters::make(counts, std::move(floors), holds_factors);
+        context_.parallel_for(parts_.size(), [&](std::size_t k) {
+            if (observed.empty() || holds_factors) {
+                gather(k);
+            } else {
+                scatters_->restart(k, counts[k] * samples.moments()->covariance());
+            }
+        });
     }
 
     [[nodiscard]] double nu() const { return nu_; }
@@ -120,8 +61,13 @@ public:
         constexpr std::size_t most_rounds = 12;
         for (std::size_t round = 0; round < most_rounds; ++round) {
             context_.check_cancelled();
-            const double change = improve(nu);
-            if (changes_nothing() || (round > 0 && change < 0.2)) {
+            improve(nu);
+            if (changes_nothing()) {
+                break;
+            }
+            const SharedSymmetric before = std::exchange(covariance_, scatters_->covariance());
+            const double sampling_error = 1.0 / std::sqrt(samples_.effective_count());
+            if (before && !has_moved(*before, *covariance_, 0.2 * sampling_error)) {
                 break;
             }
         }
@@ -131,37 +77,8 @@ public:
         return std::isinf(nu_) && samples_.sampling().observed.empty();
     }
 
-    /// Returns the largest change of a correlation, in sampling errors.
-    double improve(std::optional<double> nu) {
-        context_.parallel_for(parts_.size(), [&](std::size_t k) { infer(k); });
-        if (!has_adopted_) {
-            weigh(nu);
-        }
-        if (changes_nothing()) {
-            return 0.0;
-        }
-        recentre();
-        context_.parallel_for(parts_.size(),
-                              [&](std::size_t k) { parts_[k].scatter = scatter_of(parts_[k]); });
-        const arma::mat before = std::exchange(covariance_, covariance_without(nullptr));
-        const arma::vec scale = deviations_of(covariance_);
-        const arma::mat change = (covariance_ - before) / (scale * scale.t());
-        return std::max(change.max(), -change.min()) * std::sqrt(samples_.effective_count());
-    }
-
     [[nodiscard]] SharedSamples result() const {
         Sampling sampling = samples_.sampling();
-        arma::mat rows = samples_.rows(samples_.features());
-        for (const Part& part : parts_) {
-            for (std::size_t cell = 0; cell < part.observed.n_elem; ++cell) {
-                const std::size_t row = part.indices[cell % part.indices.n_elem];
-                const std::size_t column = cell / part.indices.n_elem;
-                if (part.observed[cell] == 0) {
-                    rows.at(row, column) = mean_[column] + part.inferred.offsets[cell] +
-                                           (part.inferred.noise[cell] / std::sqrt(tails_[row]));
-                }
-            }
-        }
         sampling.observed.reset();
         if (std::isfinite(nu_)) {
             sampling.weights = shares_ % tails_;
@@ -173,19 +90,18 @@ public:
         if (samples_.sampling().observed.empty()) {
             sampling.effective_fraction = samples_.sampling().effective_fraction;
         }
-        return std::make_shared<const Samples>(samples_.variables(), std::move(rows),
-                                               Moments::of_covariance(mean_, covariance_),
+        return std::make_shared<const Samples>(samples_.variables(), filled_rows(),
+                                               Moments::of_form(mean_, covariance_),
                                                std::move(sampling), samples_.units());
     }
 
 private:
     struct Part {
-        arma::uvec indices;
-        arma::mat rows;
+        RowView rows;
         arma::uchar_mat observed;
-        arma::vec shares;
-        Inferred inferred;
-        arma::mat scatter;
+        arma::uvec indices;
+        /// Kept only where there are gaps.
+        Inferred inferred = {};
         /// The sum of the squared cosines between whitened rows, and how many they are.
         double alignment = 0.0;
         double pairs = 0.0;
@@ -207,62 +123,94 @@ private:
         return parts;
     }
 
-    static arma::vec deviations_of(const arma::mat& covariance) {
-        arma::vec deviations = arma::sqrt(covariance.diag());
-        return deviations.replace(0.0, 1.0);
-    }
-
-    [[nodiscard]] arma::mat scatter_of(const Part& part) const {
-        arma::mat scaled = part.inferred.offsets;
-        scaled.each_col() %= arma::sqrt(part.shares % tails_.elem(part.indices));
-        arma::mat scatter = scaled.t() * scaled;
-        if (!part.inferred.uncertainty.empty()) {
-            scatter += part.inferred.uncertainty;
+    void improve(std::optional<double> nu) {
+        context_.parallel_for(parts_.size(), [&](std::size_t k) { infer(k); });
+        if (!has_adopted_) {
+            weigh(nu);
         }
-        return scatter;
+        if (!changes_nothing()) {
+            recentre();
+            context_.parallel_for(parts_.size(), [&](std::size_t k) { gather(k); });
+        }
     }
 
-    [[nodiscard]] arma::mat covariance_without(const Part* left_out) const {
-        arma::mat sum(mean_.n_elem, mean_.n_elem);
-        double count = 0.0;
+    /// Gives `visit` the part's rows less the mean, with their gaps as last inferred, and their
+    /// indices in the table.
+    template <class Visit> void visit_offsets(const Part& part, const Visit& visit) const {
+        if (!part.inferred.offsets.empty()) {
+            visit(arma::mat(part.inferred.offsets), part.indices);
+            return;
+        }
+        part.rows.for_each_block([&](std::size_t first, arma::mat& rows) {
+            const arma::uvec indices = part.indices.subvec(first, first + rows.n_rows - 1);
+            visit(offsets_from(mean_, std::move(rows)), indices);
+        });
+    }
+
+    /// Factors have no room for the covariance of the gaps, so a draw stands for it.
+    void gather(std::size_t k) {
+        Part& part = parts_[k];
+        scatters_->restart(k, std::exchange(part.inferred.uncertainty, {}));
+        visit_offsets(part, [&](arma::mat offsets, const arma::uvec& indices) {
+            offsets.each_col() %= arma::sqrt(tails_.elem(indices));
+            if (holds_factors_ && !part.inferred.noise.empty()) {
+                offsets += part.inferred.noise;
+            }
+            offsets.each_col() %= arma::sqrt(shares_.elem(indices));
+            scatters_->add(k, offsets);
+        });
+    }
+
+    [[nodiscard]] RowView filled_rows() const {
+        const RowView& given = samples_.view(samples_.features());
+        if (samples_.sampling().observed.empty()) {
+            return given;
+        }
+        arma::mat rows = given.block(0, given.height());
         for (const Part& part : parts_) {
-            if (&part != left_out) {
-                sum += part.scatter;
-                count += arma::accu(part.shares);
+            for (std::size_t cell = 0; cell < part.observed.n_elem; ++cell) {
+                const std::size_t row = part.indices[cell % part.indices.n_elem];
+                const std::size_t column = cell / part.indices.n_elem;
+                if (part.observed[cell] == 0) {
+                    rows.at(row, column) = mean_[column] + part.inferred.offsets[cell] +
+                                           (part.inferred.noise[cell] / std::sqrt(tails_[row]));
+                }
             }
         }
-        sum /= std::max(count, 1e-12);
-        for (std::size_t i = 0; i < sum.n_rows; ++i) {
-            sum.at(i, i) = std::max(sum.at(i, i), floors_[i]);
-        }
-        return sum;
+        return RowView(share(std::move(rows)));
     }
 
     void infer(std::size_t k) {
         Part& part = parts_[k];
         const auto width = static_cast<double>(mean_.n_elem);
-        const double shrinkage = std::max(0.6 * width / (width + samples_.effective_count()), 1e-6);
-        arma::mat precision = covariance_without(&part);
-        const arma::vec scale = deviations_of(precision);
-        precision %= (1.0 - shrinkage) / (scale * scale.t());
-        precision.diag().ones();
-        precision = arma::inv_sympd(precision) / (scale * scale.t());
-        Random random = context_.random("filled cells").fork(k);
-        part.inferred = infer_gaps(offsets_from(mean_, part.rows), part.observed, precision,
-                                   part.shares, part.observed.empty() ? nullptr : &random);
-        measure_alignment(part, precision);
+        const std::unique_ptr<Judge> judge = scatters_->judge_of(
+            k, std::max(0.6 * width / (width + samples_.effective_count()), 1e-6));
+        const auto note = [&](const Inferred& inferred, const arma::uvec& indices) {
+            distances_.elem(indices) = inferred.distances;
+            widths_.elem(indices) = inferred.counts;
+        };
+        if (part.observed.empty()) {
+            visit_offsets(part, [&](arma::mat offsets, const arma::uvec& indices) {
+                note(judge->infer(std::move(offsets), {}, {}, nullptr), indices);
+            });
+        } else {
+            Random random = context_.random("filled cells").fork(k);
+            part.inferred =
+                judge->infer(offsets_from(mean_, part.rows.block(0, part.rows.height())),
+                             part.observed, shares_.elem(part.indices), &random);
+            note(part.inferred, part.indices);
+        }
+        measure_alignment(part, *judge);
     }
 
     /// Rows far apart in the table, so that neighbours in time do not count as aligned.
-    static void measure_alignment(Part& part, const arma::mat& precision) {
-        const std::size_t count = part.rows.n_rows;
+    void measure_alignment(Part& part, const Judge& judge) const {
+        const std::size_t count = part.rows.height();
         const std::size_t taken = std::min<std::size_t>(count, 100);
-        arma::mat some(taken, precision.n_rows);
-        for (std::size_t i = 0; i < taken; ++i) {
-            some.row(i) = part.inferred.offsets.row(i * count / taken);
-        }
-        const arma::mat pulls = some * precision;
-        const arma::mat products = pulls * some.t();
+        const arma::uvec some = index_range(0, taken) * count / taken;
+        const arma::mat products = judge.products(
+            part.observed.empty() ? offsets_from(mean_, part.rows.of_rows(some).block(0, taken))
+                                  : arma::mat(part.inferred.offsets.rows(some)));
         part.alignment = part.pairs = 0.0;
         for (std::size_t j = 0; j < taken; ++j) {
             for (std::size_t i = 0; i + (taken / 4) < j; ++i) {
@@ -275,21 +223,17 @@ private:
     }
 
     void weigh(std::optional<double> nu) {
-        arma::vec distances(tails_.n_elem);
-        arma::vec widths(tails_.n_elem);
         double alignment = 0.0;
         double pairs = 0.0;
         for (const Part& part : parts_) {
-            distances.elem(part.indices) = part.inferred.distances;
-            widths.elem(part.indices) = part.inferred.counts;
             alignment += part.alignment;
             pairs += part.pairs;
         }
         // An imperfect whitening leaves fewer dimensions, in which even Gaussian rows differ more.
         const double dimensions = alignment > 0.0 ? pairs / alignment : 1.0;
         const double share = std::min(1.0, dimensions / static_cast<double>(mean_.n_elem));
-        distances *= share;
-        widths *= share;
+        const arma::vec distances = share * distances_;
+        const arma::vec widths = share * widths_;
         const RadialFit best = nu ? fit_radii(*nu, distances, widths, shares_)
                                   : likeliest_law(distances, widths, shares_,
                                                   samples_.count() / samples_.effective_count());
@@ -306,41 +250,41 @@ private:
         }
         arma::vec shift(mean_.n_elem);
         for (const Part& part : parts_) {
-            const arma::vec weights = part.shares % tails_.elem(part.indices);
-            shift += part.inferred.offsets.t() * weights;
+            visit_offsets(part, [&](const arma::mat& offsets, const arma::uvec& indices) {
+                const arma::vec weights = shares_.elem(indices) % tails_.elem(indices);
+                shift += offsets.t() * weights;
+            });
         }
         shift /= arma::dot(shares_, tails_);
         mean_ += shift;
         for (Part& part : parts_) {
-            part.inferred.offsets.each_row() -= shift.t();
+            if (!part.observed.empty()) {
+                part.inferred.offsets.each_row() -= shift.t();
+            }
         }
     }
 
     const Samples& samples_;
     Context& context_;
+    bool holds_factors_;
     arma::vec mean_;
-    arma::vec floors_;
     arma::vec tails_;
     /// The user's weights.
     arma::vec shares_;
+    /// Each row's squared distance from the others, and the number of its observed cells.
+    arma::vec distances_;
+    arma::vec widths_;
     std::vector<Part> parts_;
-    arma::mat covariance_;
+    std::unique_ptr<PartScatters> scatters_;
+    SharedSymmetric covariance_;
     double nu_ = arma::datum::inf;
     bool has_adopted_ = false;
 };
 
 } // namespace
 
-arma::vec variance_floors(const Samples& samples) {
-    arma::vec floors(samples.width());
-    for (std::size_t column = 0; samples.has_rows() && column < floors.n_elem; ++column) {
-        floors[column] = variance_floor(Ties(samples, column));
-    }
-    return floors;
-}
-
 RobustRows robust_rows(const Samples& samples, std::optional<double> nu, const arma::vec& floors,
-                       Context& context) {
+                       Context& context, std::optional<bool> holds_factors) {
     constexpr std::size_t fewest_rows = 10;
     const bool has_gaps = includes(samples.features(), RowFeatures::gaps);
     if (!samples.has_rows() || samples.row_count() < fewest_rows ||
@@ -348,18 +292,21 @@ RobustRows robust_rows(const Samples& samples, std::optional<double> nu, const a
         return {.nu = arma::datum::inf, .samples = nullptr};
     }
     const auto width = static_cast<double>(samples.width());
-    context.require_memory(sizeof(double) * width * ((10.0 * width) + (5.0 * samples.count())),
+    const bool is_wide = holds_factors.value_or(samples.is_wide());
+    const double copies = has_gaps ? 5.0 * samples.count() : 0.0;
+    context.require_memory(sizeof(double) * width *
+                               ((10.0 * (is_wide ? samples.count() : width)) + copies),
                            "the weights of the rows");
     std::optional<Reweighting> weighting;
     if (const SharedSamples blurred = with_ties_blurred(samples, context)) {
-        Reweighting judging(*blurred, floors, context);
+        Reweighting judging(*blurred, floors, is_wide, context);
         judging.settle(nu);
         if (judging.changes_nothing()) {
             return {.nu = arma::datum::inf, .samples = nullptr};
         }
-        weighting.emplace(samples, floors, context).adopt(judging);
+        weighting.emplace(samples, floors, is_wide, context).adopt(judging);
     } else {
-        weighting.emplace(samples, floors, context);
+        weighting.emplace(samples, floors, is_wide, context);
     }
     weighting->settle(nu);
     return {.nu = weighting->nu(),

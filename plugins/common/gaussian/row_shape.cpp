@@ -1,7 +1,5 @@
 #include "common/gaussian/row_shape.hpp"
 
-#include <span>
-
 namespace ebmlab::gaussian {
 namespace {
 
@@ -11,13 +9,13 @@ RowShape measure_shape(const Samples& samples) {
     if (!samples.has_rows() || includes(samples.features(), RowFeatures::gaps)) {
         return shape;
     }
-    const arma::mat& rows = samples.rows();
-    const auto n = static_cast<double>(rows.n_cols);
-    for (std::size_t column = 0; column < rows.n_cols; ++column) {
+    const RowView& rows = samples.view();
+    const auto n = static_cast<double>(rows.width());
+    for (std::size_t column = 0; column < rows.width(); ++column) {
         const double mean = samples.moments()->mean()[column];
         double second = 0.0;
         double fourth = 0.0;
-        for (const double value : std::span(rows.colptr(column), rows.n_rows)) {
+        for (const double value : rows.column(column)) {
             const double x = value - mean;
             second += x * x;
             fourth += (x * x) * (x * x);

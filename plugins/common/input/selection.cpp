@@ -93,15 +93,24 @@ std::vector<std::size_t> choose_columns(const Sheet& sheet, const Choice& choice
     if (columns.empty()) {
         throw InputError(sheet.file() + ": no column is left; drop fewer with data.drop");
     }
+    // A wide table needs no such matrix, but the time for its pairs grows as N^2.
+    constexpr std::size_t most_wide_columns = 100'000;
+    if (is_wide_table(sheet.height(), columns.size())) {
+        if (columns.size() > most_wide_columns) {
+            throw InputError(fmt::format(
+                "{}: it has M = {} samples of N = {} variables, and the limit is {} variables; if "
+                "its columns are the samples, set data.transpose=true, and otherwise choose some "
+                "with data.columns",
+                sheet.file(), sheet.height(), columns.size(), most_wide_columns));
+        }
+        return columns;
+    }
     const auto width = static_cast<double>(columns.size());
     context.require_memory(
         3.0 * sizeof(double) * width * width,
         fmt::format("{}, in just the three N x N matrices that any fit of M = {} samples of N = {} "
-                    "variables needs{},",
-                    sheet.file(), sheet.height(), columns.size(),
-                    columns.size() > sheet.height()
-                        ? " (if its columns are the samples, set data.transpose=true)"
-                        : ""));
+                    "variables needs,",
+                    sheet.file(), sheet.height(), columns.size()));
     return columns;
 }
 

@@ -27,4 +27,18 @@ Table matrix_table(const arma::mat& matrix, const Samples& samples) {
     return table;
 }
 
+bool leaves_matrix_out(std::string_view name, std::size_t width,
+                       std::optional<std::size_t> max_variables, Context& context) {
+    if (max_variables && width > *max_variables) {
+        context.notice(fmt::format("The {0} x {0} table {1}.csv is left out; "
+                                   "outputs.{1}.max_variables={0} writes it.",
+                                   width, name));
+        return true;
+    }
+    // The matrix, its table and its text.
+    context.require_memory(7.0 * sizeof(double) * static_cast<double>(width * width),
+                           fmt::format("the {0} x {0} table {1}.csv", width, name));
+    return false;
+}
+
 } // namespace ebmlab::network

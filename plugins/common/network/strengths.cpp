@@ -1,5 +1,7 @@
 #include "common/network/strengths.hpp"
 
+#include "common/network/tiles.hpp"
+
 #include <ebmlab/capabilities/couplings.hpp>
 
 namespace ebmlab::network {
@@ -8,6 +10,48 @@ namespace {
 bool comes_first(const Edge& one, const Edge& other) {
     return std::tuple(-std::abs(one.strength), one.first, one.second) <
            std::tuple(-std::abs(other.strength), other.first, other.second);
+}
+
+/// Keeps the first `limit` edges of all that it is given, in whatever order. Thread-safe.
+class Leaders {
+public:
+    explicit Leaders(std::size_t limit) : limit_(limit) {}
+
+    /// No edge that comes after this one is wanted.
+    [[nodiscard]] std::optional<Edge> last() const {
+        const std::scoped_lock lock(mutex_);
+        return last_;
+    }
+    void add(const std::vector<Edge>& more) {
+        const std::scoped_lock lock(mutex_);
+        edges_.insert(edges_.end(), more.begin(), more.end());
+        if (edges_.size() / 2 > limit_) {
+            const auto end = edges_.begin() + static_cast<std::ptrdiff_t>(limit_);
+            std::ranges::nth_element(edges_, end, comes_first);
+            last_ = *end;
+            edges_.resize(limit_);
+        }
+    }
+    std::vector<Edge> in_order() && {
+        sort_by_strength(edges_);
+        edges_.resize(std::min(edges_.size(), limit_));
+        return std::move(edges_);
+    }
+
+private:
+    std::size_t limit_;
+    mutable std::mutex mutex_;
+    std::vector<Edge> edges_;
+    std::optional<Edge> last_;
+};
+
+/// Of a few variables the whole matrix is quicker, and agrees to the last bit with couplings.csv.
+SharedSymmetric form_of_couplings(const Fit& fit) {
+    const auto* held = fit.state->find<CouplingForm>();
+    if (held != nullptr && held->coupling_form().size() > most_dense_variables) {
+        return {fit.state, &held->coupling_form()};
+    }
+    return Symmetric::of_matrix(SharedMatrix(fit.state, &fit.state->as<Couplings>().couplings()));
 }
 
 } // namespace
@@ -46,35 +90,63 @@ Measure measure_of(const Fit& fit) {
     return measure_of(fit.model->domain(), fit.train().units());
 }
 
-arma::mat strengths_of(const Fit& fit) {
-    arma::mat strengths = fit.state->as<Couplings>().couplings();
+Strengths::Strengths(const Fit& fit) : couplings_(form_of_couplings(fit)) {
     if (fit.model->domain() == Domain::real) {
-        const arma::vec roots = arma::sqrt(strengths.diag());
-        if (!roots.is_finite() || roots.min() <= 0.0) {
+        roots_ = arma::sqrt(couplings_->diagonal());
+        if (!roots_.is_finite() || roots_.min() <= 0.0) {
             throw Skipped("partial correlations need a precision with a positive diagonal");
         }
-        // Subtracting from zero keeps an absent edge at +0.
-        strengths = 0.0 - strengths / (roots * roots.t());
     }
-    strengths.diag().zeros();
+}
+
+arma::mat Strengths::block(const arma::uvec& rows, const arma::uvec& columns) const {
+    arma::mat strengths = couplings_->block(rows, columns);
+    for (std::size_t j = 0; j < columns.n_elem; ++j) {
+        double* own = strengths.colptr(j);
+        const std::size_t column = columns[j];
+        for (std::size_t i = 0; i < rows.n_elem; ++i) {
+            if (rows[i] == column) {
+                own[i] = 0.0;
+            } else if (!roots_.empty()) {
+                // Subtracting from zero keeps an absent edge at +0.
+                own[i] = 0.0 - (own[i] / (roots_[rows[i]] * roots_[column]));
+            }
+        }
+    }
     return strengths;
 }
 
-std::vector<Edge> strongest_edges(const arma::mat& strengths, std::size_t limit) {
-    std::vector<Edge> edges;
-    edges.reserve(pair_count(strengths.n_rows));
-    for (std::size_t first = 0; first < strengths.n_cols; ++first) {
-        for (std::size_t second = first + 1; second < strengths.n_rows; ++second) {
-            edges.push_back({first, second, strengths.at(second, first)});
+double Strengths::at(std::size_t first, std::size_t second) const {
+    return block(index_range(first, 1), index_range(second, 1))[0];
+}
+
+std::vector<Edge> Strengths::strongest(std::size_t limit, const Context& context) const {
+    const std::size_t width = couplings_->size();
+    Leaders leaders(limit);
+    context.parallel_for(stripe_count(width), [&](std::size_t stripe) {
+        context.check_cancelled();
+        for (const Tile& tile : tiles_of_stripe(width, stripe)) {
+            const arma::mat strengths = block(tile.rows, tile.columns);
+            const std::optional<Edge> last = leaders.last();
+            std::vector<Edge> edges;
+            for (std::size_t j = 0; j < strengths.n_cols; ++j) {
+                for (std::size_t i = 0, end = tile.rows_before(j); i < end; ++i) {
+                    const Edge edge{tile.rows[i], tile.columns[j], strengths.at(i, j)};
+                    if (!last || comes_first(edge, *last)) {
+                        edges.push_back(edge);
+                    }
+                }
+            }
+            leaders.add(edges);
         }
-    }
-    if (limit < edges.size()) {
-        std::ranges::nth_element(edges, edges.begin() + static_cast<std::ptrdiff_t>(limit),
-                                 comes_first);
-        edges.resize(limit);
-    }
-    sort_by_strength(edges);
-    return edges;
+    });
+    return std::move(leaders).in_order();
+}
+
+arma::mat strengths_of(const Fit& fit) {
+    // This also asks the memory guard.
+    const arma::uvec all = index_range(0, fit.state->as<Couplings>().couplings().n_cols);
+    return Strengths(fit).block(all, all);
 }
 
 void sort_by_strength(std::vector<Edge>& edges) {

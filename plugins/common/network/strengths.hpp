@@ -21,15 +21,29 @@ struct Measure {
 Measure measure_of(Domain domain, const Units& units);
 Measure measure_of(const Fit& fit);
 
-/// A symmetric matrix with a zero diagonal that does not depend on units: the partial correlations
+/// The model's links in a measure that does not depend on units: the partial correlations
 /// -K_ij / sqrt(K_ii K_jj) of real variables, the couplings J of binary ones, or the norms of
-/// categories.
+/// categories. It refers to the fit's state.
+class Strengths {
+public:
+    explicit Strengths(const Fit& fit);
+
+    /// Zero where a row and a column are the same variable.
+    [[nodiscard]] arma::mat block(const arma::uvec& rows, const arma::uvec& columns) const;
+    [[nodiscard]] double at(std::size_t first, std::size_t second) const;
+    /// At most `limit` pairs, in the order of sort_by_strength().
+    [[nodiscard]] std::vector<Edge> strongest(std::size_t limit, const Context& context) const;
+
+private:
+    SharedSymmetric couplings_;
+    /// Of the precision's diagonal. Empty unless the variables are real.
+    arma::vec roots_;
+};
+
+/// All of them.
 arma::mat strengths_of(const Fit& fit);
 
-/// At most `limit` pairs, strongest first whatever their sign. Ties keep the columns' order.
-std::vector<Edge> strongest_edges(const arma::mat& strengths, std::size_t limit);
-
-/// In the order of strongest_edges().
+/// Strongest first, whatever their sign. Ties keep the columns' order.
 void sort_by_strength(std::vector<Edge>& edges);
 
 inline std::size_t pair_count(std::size_t variables) {

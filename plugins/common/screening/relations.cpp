@@ -1,5 +1,7 @@
 #include "common/screening/relations.hpp"
 
+#include "common/network/tiles.hpp"
+
 #include <numeric>
 
 namespace ebmlab::screening {
@@ -34,7 +36,7 @@ public:
         if (open_.size() < 2 || rows_.n_rows < 10) {
             return {};
         }
-        find_twins();
+        find_twins(context);
         if (is_binary_) {
             return found_;
         }
@@ -124,7 +126,8 @@ private:
     }
 
     /// Of the open columns, in up to 20,000 of the given rows. A gap counts as the mean.
-    [[nodiscard]] arma::mat scaled_covariance(const std::vector<std::size_t>& rows) const {
+    [[nodiscard]] std::shared_ptr<const Moments>
+    scaled_moments(const std::vector<std::size_t>& rows) const {
         const std::size_t step = 1 + (rows.size() / 20'000);
         arma::mat scores((rows.size() + step - 1) / step, open_.size());
         for (std::size_t j = 0; j < open_.size(); ++j) {
@@ -135,7 +138,7 @@ private:
                 scores.at(i, j) = std::isnan(cell) ? 0.0 : (cell - profile.mean) / deviation;
             }
         }
-        return Moments::of_rows(share(std::move(scores)), true)->covariance();
+        return Moments::of_rows(share(std::move(scores)), true);
     }
 
     /// The factor that leaves the least of `second` less `first`, in the rows that show both.
@@ -156,33 +159,62 @@ private:
     /// Strongly coupled spins agree in every row by chance, and then others do in almost every row.
     [[nodiscard]] bool has_near_twins(std::size_t place) const {
         const double near = 1.0 - (12.0 / static_cast<double>(rows_.n_rows));
-        std::size_t alike = 0;
-        for (std::size_t other = 0; other < covariance_.n_rows; ++other) {
-            alike += std::abs(covariance_.at(other, place)) > std::min(near, 0.999) ? 1 : 0;
-        }
-        return alike > 2;
+        const arma::mat all =
+            moments_->form().block(index_range(0, measured_.size()), index_range(place, 1));
+        return arma::accu(arma::abs(all) > std::min(near, 0.999)) > 2;
     }
 
-    void find_twins() {
+    /// For each of the stripe's columns, the earlier ones that are much like it.
+    [[nodiscard]] std::vector<std::vector<std::size_t>> likely_twins(std::size_t stripe,
+                                                                     double least) const {
+        const arma::vec& variances = moments_->variances();
+        std::vector<std::vector<std::size_t>> likely(network::tile_side);
+        for (const network::Tile& tile : network::tiles_of_stripe(measured_.size(), stripe)) {
+            const arma::mat block = moments_->form().block(tile.rows, tile.columns);
+            const double* own = &variances[tile.rows[0]];
+            for (std::size_t j = 0; j < block.n_cols; ++j) {
+                const double* entries = block.colptr(j);
+                const double limit = least * variances[tile.columns[j]];
+                for (std::size_t i = 0, end = tile.rows_before(j); i < end; ++i) {
+                    if (entries[i] * entries[i] >= limit * own[i]) {
+                        likely[j].push_back(tile.rows[i]);
+                    }
+                }
+            }
+        }
+        return likely;
+    }
+
+    void find_twin_of(std::size_t j, const std::vector<std::size_t>& likely) {
+        if (likely.empty() || (is_binary_ && has_near_twins(j))) {
+            return;
+        }
+        for (const std::size_t i : likely) {
+            if (!std::ranges::binary_search(open_, measured_[i])) {
+                continue;
+            }
+            const double slope = slope_between(measured_[i], measured_[j]);
+            if (std::isnormal(slope) &&
+                try_relation({.columns = {measured_[i], measured_[j]}, .factors = {-slope, 1.0}},
+                             spare_rows)) {
+                return;
+            }
+        }
+    }
+
+    void find_twins(Context& context) {
         std::vector<std::size_t> rows(rows_.n_rows);
         std::iota(rows.begin(), rows.end(), 0);
-        covariance_ = scaled_covariance(rows);
+        moments_ = scaled_moments(rows);
         measured_ = open_;
         const double least = rows_.has_nan() ? 0.3 : 0.95;
-        for (std::size_t j = 1; j < measured_.size(); ++j) {
-            for (std::size_t i = 0; i < j; ++i) {
-                if (std::pow(covariance_.at(i, j), 2) <
-                        least * covariance_.at(i, i) * covariance_.at(j, j) ||
-                    !std::ranges::binary_search(open_, measured_[i]) ||
-                    (is_binary_ && has_near_twins(j))) {
-                    continue;
-                }
-                const double slope = slope_between(measured_[i], measured_[j]);
-                if (std::isnormal(slope) && try_relation({.columns = {measured_[i], measured_[j]},
-                                                          .factors = {-slope, 1.0}},
-                                                         spare_rows)) {
-                    break;
-                }
+        const std::size_t stripes =
+            rows_.n_rows < spare_rows ? 0 : network::stripe_count(measured_.size());
+        for (std::size_t stripe = 0; stripe < stripes; ++stripe) {
+            context.check_cancelled();
+            std::size_t j = stripe * network::tile_side;
+            for (const std::vector<std::size_t>& likely : likely_twins(stripe, least)) {
+                find_twin_of(j++, likely);
             }
         }
     }
@@ -235,7 +267,7 @@ private:
         }
         count_ = prints.size();
         if (complete.size() < rows_.n_rows && count_ >= open_.size() + spare_rows) {
-            covariance_ = scaled_covariance(complete);
+            moments_ = scaled_moments(complete);
             measured_ = open_;
         }
     }
@@ -246,7 +278,7 @@ private:
         for (std::size_t i = 0; i < open_.size(); ++i) {
             places[i] = std::ranges::lower_bound(measured_, open_[i]) - measured_.begin();
         }
-        arma::mat covariance = covariance_(places, places);
+        arma::mat covariance = moments_->form().block(places, places);
         covariance.diag() += 1e-12;
         arma::mat factor;
         arma::mat inverse;
@@ -343,7 +375,7 @@ private:
     /// The columns that may still be in a relation, ascending.
     std::vector<std::size_t> open_;
     /// Of the columns `measured_`, from `count_` different rows.
-    arma::mat covariance_;
+    std::shared_ptr<const Moments> moments_;
     std::vector<std::size_t> measured_;
     std::size_t count_ = 0;
     std::vector<Relation> found_;

@@ -10,20 +10,20 @@ double own_weight(const Sampling& sampling, std::size_t row) {
 Scale scale_of(const Samples& samples, std::size_t column) {
     constexpr std::size_t most_values = 12;
     const Sampling& sampling = samples.sampling();
-    const arma::mat& rows = samples.rows(RowFeatures::all);
+    const arma::vec cells = samples.view(RowFeatures::all).column(column);
     const bool is_filled = !samples.has_own_moments();
     struct Tally {
         std::size_t cells = 0;
         double weight = 0.0;
     };
     std::map<double, Tally> tallies;
-    for (std::size_t row = 0; row < rows.n_rows; ++row) {
+    for (std::size_t row = 0; row < cells.n_elem; ++row) {
         if (sampling.observed.empty() || sampling.observed.at(row, column) != 0) {
-            Tally& tally = tallies[rows.at(row, column)];
+            Tally& tally = tallies[cells[row]];
             ++tally.cells;
             tally.weight += own_weight(sampling, row);
         }
-        if (tallies.size() > most_values + (is_filled ? rows.n_rows / 2 : 0)) {
+        if (tallies.size() > most_values + (is_filled ? cells.n_elem / 2 : 0)) {
             return {};
         }
     }

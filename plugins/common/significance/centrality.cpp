@@ -3,6 +3,7 @@
 #include "common/potts/pseudolikelihood.hpp"
 
 #include <ebmlab/capabilities/couplings.hpp>
+#include <ebmlab/capabilities/gaussian.hpp>
 #include <ebmlab/toolkit/gaps.hpp>
 
 namespace ebmlab::significance {
@@ -20,6 +21,12 @@ using Draw = std::array<std::array<Values, dropped_shares.size()>, 3>;
 Values predictabilities(const Fit& fit) {
     if (const auto* categorical = fit.state->find<Potts>()) {
         return potts::predictabilities(categorical->potts_energy(), fit.train());
+    }
+    if (const auto* held = fit.state->find<CouplingForm>();
+        held != nullptr && fit.state->find<GaussianLaw>() != nullptr) {
+        const arma::vec inflation =
+            held->coupling_form().diagonal() % fit.state->as<ModelMoments>().moments()->variances();
+        return arma::conv_to<Values>::from(arma::clamp(1.0 - (1.0 / inflation), 0.0, 1.0));
     }
     const auto& state = fit.state->as<Couplings>();
     const arma::mat& couplings = state.couplings();
@@ -67,32 +74,38 @@ Draw draw_with_fewer_rows(const PairTests& tests, double least_z, const Centrali
     for (auto& measure : draw) {
         measure.fill(Values(tests.width));
     }
-    for (std::size_t j = 0; j < tests.width; ++j) {
-        const double own_noise = predictability.errors[j] * random.normal();
-        for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
-            draw[2][step][j] = predictability.values[j] + (wobble(step) * own_noise);
+    std::size_t drawn_nodes = 0;
+    const auto draw_nodes_up_to = [&](std::size_t last) {
+        for (; drawn_nodes <= last; ++drawn_nodes) {
+            const double own_noise = predictability.errors[drawn_nodes] * random.normal();
+            for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
+                draw[2][step][drawn_nodes] =
+                    predictability.values[drawn_nodes] + (wobble(step) * own_noise);
+            }
         }
-        for (std::size_t i = 0; i < j; ++i) {
-            const PairTest& test = tests.at(i, j);
-            const double noise = random.normal();
-            if (!((test.z * test.z) + (noise * noise) > least_z * least_z)) {
+    };
+    tests.for_each_listed([&](const ListedPair& pair) {
+        draw_nodes_up_to(pair.second);
+        const double noise = random.normal();
+        if (!((pair.z * pair.z) + (noise * noise) > least_z * least_z)) {
+            return;
+        }
+        const PairTest test = tests.at(pair.first, pair.second);
+        const double flatness =
+            tests.domain == Domain::real ? 1.0 - (test.estimate * test.estimate) : 1.0;
+        for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
+            const double shift = wobble(step) * noise;
+            if (std::abs(test.z + shift) * std::sqrt(1.0 - dropped_shares[step]) < least_z) {
                 continue;
             }
-            const double flatness =
-                tests.domain == Domain::real ? 1.0 - (test.estimate * test.estimate) : 1.0;
-            for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
-                const double shift = wobble(step) * noise;
-                if (std::abs(test.z + shift) * std::sqrt(1.0 - dropped_shares[step]) < least_z) {
-                    continue;
-                }
-                const double strength = test.estimate + (shift * test.error * flatness);
-                for (const std::size_t node : {i, j}) {
-                    draw[0][step][node] += std::abs(strength);
-                    draw[1][step][node] += strength;
-                }
+            const double strength = test.estimate + (shift * test.error * flatness);
+            for (const std::size_t node : {pair.first, pair.second}) {
+                draw[0][step][node] += std::abs(strength);
+                draw[1][step][node] += strength;
             }
         }
-    }
+    });
+    draw_nodes_up_to(tests.width - 1);
     return draw;
 }
 
@@ -143,7 +156,8 @@ std::array<Centrality, 3> centralities(const Fit& fit, const PairTests& tests,
         measures[2].errors[i] = 2.0 * (1.0 - share) * std::sqrt((share + (0.5 / count)) / count);
     }
 
-    std::vector<Draw> draws(std::clamp<std::size_t>(300'000 / tests.pairs.size(), 20, 200));
+    std::vector<Draw> draws(
+        std::clamp<std::size_t>(300'000 / network::pair_count(tests.width), 20, 200));
     const Random random = context.random("stability");
     context.parallel_for(draws.size(), [&](std::size_t index) {
         context.check_cancelled();

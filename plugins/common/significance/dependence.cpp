@@ -71,10 +71,26 @@ arma::mat periodograms(const arma::mat& residuals, const std::vector<std::size_t
     return powers;
 }
 
+/// The mean over all pairs of their product, or 1 if that is more.
+double mean_factor(const arma::mat& powers, Context& context) {
+    std::vector<double> sums(network::stripe_count(powers.n_cols));
+    context.parallel_for(sums.size(), [&](std::size_t stripe) {
+        for (const network::Tile& tile : network::tiles_of_stripe(powers.n_cols, stripe)) {
+            const arma::mat products = network::products_of(powers, powers, tile);
+            for (std::size_t j = 0; j < products.n_cols; ++j) {
+                for (const double factor : std::span(products.colptr(j), tile.rows_before(j))) {
+                    sums[stripe] += std::max(1.0, factor);
+                }
+            }
+        }
+    });
+    return 2.0 * std::accumulate(sums.begin(), sums.end(), 0.0) /
+           static_cast<double>(powers.n_cols * (powers.n_cols - 1));
+}
+
 } // namespace
 
-arma::mat dependence_factors(const arma::mat& residuals, const Sampling& sampling,
-                             Context& context) {
+Dependence::Dependence(const arma::mat& residuals, const Sampling& sampling, Context& context) {
     const std::size_t width = residuals.n_cols;
     const bool is_counted = sampling.effective_fraction < 1.0;
     std::vector<std::size_t> serial;
@@ -84,22 +100,44 @@ arma::mat dependence_factors(const arma::mat& residuals, const Sampling& samplin
         }
     }
     if (serial.size() < 2) {
+        return;
+    }
+    arma::mat powers = periodograms(residuals, serial, sampling.groups, context);
+    powers /= std::sqrt(static_cast<double>(powers.n_rows));
+    if (is_counted) {
+        scale_ = std::max(1.0, 1.0 / (mean_factor(powers, context) * sampling.effective_fraction));
+    }
+    if (serial.size() == width) {
+        powers_ = std::move(powers);
+        return;
+    }
+    powers_.zeros(powers.n_rows, width);
+    powers_.cols(arma::conv_to<arma::uvec>::from(serial)) = powers;
+}
+
+arma::mat Dependence::among(const network::Tile& tile) const {
+    if (powers_.empty()) {
         return {};
     }
-    const arma::mat powers = periodograms(residuals, serial, sampling.groups, context);
-    const arma::mat products = powers.t() * powers;
-    arma::mat factors(width, width, arma::fill::ones);
-    double sum = 0.0;
-    for (std::size_t j = 0; j < serial.size(); ++j) {
-        for (std::size_t i = 0; i < j; ++i) {
-            const double factor = products.at(i, j) / static_cast<double>(powers.n_rows);
-            sum += factors.at(serial[i], serial[j]) = factors.at(serial[j], serial[i]) =
-                std::max(1.0, factor);
-        }
-    }
-    const double mean = 2.0 * sum / static_cast<double>(serial.size() * (serial.size() - 1));
-    factors *= std::max(1.0, 1.0 / (mean * sampling.effective_fraction));
-    return factors;
+    arma::mat factors = network::products_of(powers_, powers_, tile);
+    return factors.transform([&](double factor) { return scale_ * std::max(1.0, factor); });
+}
+
+arma::mat dependence_factors(const arma::mat& residuals, const Sampling& sampling,
+                             Context& context) {
+    const arma::uvec all = index_range(0, residuals.n_cols);
+    return Dependence(residuals, sampling, context).among({.rows = all, .columns = all});
+}
+
+double odds_of_gap(const arma::uchar_mat& observed, std::size_t column) {
+    const auto gaps =
+        static_cast<double>(std::count(observed.begin_col(column), observed.end_col(column), 0));
+    return gaps / std::max(1.0, static_cast<double>(observed.n_rows) - gaps);
+}
+
+double cost_of_gaps(double odds, double squared_link) {
+    const double link = std::clamp(squared_link, 0.0, 0.9);
+    return odds * link / (1.0 - link);
 }
 
 void add_cost_of_gaps(arma::mat& factors, const arma::uchar_mat& observed,
@@ -115,12 +153,9 @@ void add_cost_of_gaps(arma::mat& factors, const arma::uchar_mat& observed,
     arma::mat costs(width, width);
     std::vector<double> totals(width);
     for (std::size_t k = 0; k < width; ++k) {
-        const auto gaps =
-            static_cast<double>(std::count(observed.begin_col(k), observed.end_col(k), 0));
-        const double odds = gaps / std::max(1.0, static_cast<double>(observed.n_rows) - gaps);
+        const double odds = odds_of_gap(observed, k);
         for (std::size_t i = 0; i < width; ++i) {
-            const double link = std::clamp(squared_link(i, k), 0.0, 0.9);
-            totals[i] += costs.at(i, k) = odds * link / (1.0 - link);
+            totals[i] += costs.at(i, k) = cost_of_gaps(odds, squared_link(i, k));
         }
     }
     for (std::size_t j = 0; j < width; ++j) {

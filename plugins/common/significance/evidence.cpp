@@ -9,13 +9,14 @@
 namespace ebmlab::significance {
 namespace {
 
-void require_room(const Samples& samples, Context& context) {
+void require_room(const Samples& samples, bool in_blocks, Context& context) {
     if (samples.width() < 2) {
         throw Skipped("a single variable has no pairs");
     }
     const auto width = static_cast<double>(samples.width());
     const double rows = samples.has_rows() ? samples.count() : 0.0;
-    context.require_memory(sizeof(double) * width * ((4.0 * rows) + (12.0 * width)),
+    context.require_memory(sizeof(double) * width *
+                               ((4.0 * rows) + (in_blocks ? rows : 12.0 * width)),
                            "the tests of the edges");
 }
 
@@ -28,16 +29,18 @@ PairTests test_moments(const arma::mat& covariance, const arma::mat& singular, d
 }
 
 Evidence evidence_of(const Samples& given) {
-    return {.rows = given.rows(RowFeatures::weights | RowFeatures::gaps),
+    return {.rows =
+                given.view(RowFeatures::weights | RowFeatures::gaps).block(0, given.row_count()),
             .sampling = given.sampling(),
             .effective_count = given.effective_count()};
 }
 
 } // namespace
 
-PairTests test_pairs(const Fit& fit, Context& context) {
+PairTests test_pairs(const Fit& fit, double rate, Context& context) {
     const Samples& given = fit.given();
-    require_room(given, context);
+    const bool in_blocks = given.is_wide() && fit.model->domain() == Domain::real;
+    require_room(given, in_blocks, context);
     if (fit.model->domain() == Domain::binary) {
         return test_spins(evidence_of(given), context);
     }
@@ -57,13 +60,17 @@ PairTests test_pairs(const Fit& fit, Context& context) {
         }
         model->draw_gaps(evidence.rows, evidence.sampling.observed, context.random("tests"));
     }
+    if (in_blocks) {
+        constexpr std::size_t listed_pairs = 2'000'000;
+        return test_wide_rows(std::move(evidence), rate, listed_pairs, context);
+    }
     return fit.model->domain() == Domain::categorical
                ? test_categories(evidence, given.variables(), context)
                : test_real_rows(std::move(evidence), context);
 }
 
 PairTests test_pairs(const Samples& samples, const arma::mat& axes, Context& context) {
-    require_room(samples, context);
+    require_room(samples, false, context);
     Evidence evidence = evidence_of(samples);
     if (const Variables& variables = samples.variables(); variables.domain == Domain::binary) {
         const auto [low, high] = variables.levels;
@@ -80,7 +87,7 @@ PairTests test_pairs(const Samples& samples, const arma::mat& axes, Context& con
         return test_moments(half * across, axes * across, samples.effective_count(), context);
     }
     if (robust) {
-        evidence.rows = robust->rows(RowFeatures::weights);
+        evidence.rows = evidence_of(*robust).rows;
         evidence.sampling.weights = robust->sampling().weights;
         evidence.sampling.tails = robust->sampling().tails;
     }

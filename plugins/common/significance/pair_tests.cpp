@@ -15,7 +15,41 @@ double z_of(double p_value) {
     return low;
 }
 
+/// How many pairs have a test, and the median of their errors.
+std::pair<std::size_t, double> count_tested(const PairTests& tests) {
+    if (tests.shortlist) {
+        return {tests.shortlist->tested, tests.shortlist->median_error};
+    }
+    std::vector<double> errors;
+    for (const PairTest& test : tests.pairs) {
+        if (!std::isnan(test.z)) {
+            errors.push_back(test.error);
+        }
+    }
+    const auto middle = errors.begin() + (std::ssize(errors) / 2);
+    std::ranges::nth_element(errors, middle);
+    return {errors.size(), errors.empty() ? arma::datum::nan : *middle};
+}
+
 } // namespace
+
+std::size_t ListedPair::place() const {
+    return PairTests::place_of(first, second);
+}
+
+PairTest PairTests::at(std::size_t first, std::size_t second) const {
+    const std::size_t place = place_of(first, second);
+    if (!shortlist) {
+        return pairs[place];
+    }
+    PairTest test = shortlist->test(first, second);
+    const std::vector<ListedPair>& listed = shortlist->listed;
+    if (const auto found = std::ranges::lower_bound(listed, place, {}, &ListedPair::place);
+        found != listed.end() && found->place() == place) {
+        test.q_value = found->q_value;
+    }
+    return test;
+}
 
 double p_value_of(double z) {
     return std::erfc(std::abs(z) / std::numbers::sqrt2);
@@ -40,32 +74,25 @@ void set_q_values(std::vector<PairTest>& tests) {
 
 Discoveries discover(const PairTests& tests, double rate) {
     Discoveries found;
-    std::vector<double> errors;
     double largest_q = 0.0;
-    for (std::size_t second = 1; second < tests.width; ++second) {
-        for (std::size_t first = 0; first < second; ++first) {
-            const PairTest& test = tests.at(first, second);
-            if (!std::isnan(test.z)) {
-                errors.push_back(test.error);
-            }
-            if (test.q_value <= rate) {
-                found.edges.push_back({first, second, test.estimate});
-                largest_q = std::max(largest_q, test.q_value);
-            }
+    tests.for_each_listed([&](const ListedPair& pair) {
+        if (pair.q_value <= rate) {
+            found.edges.push_back(
+                {pair.first, pair.second, tests.at(pair.first, pair.second).estimate});
+            largest_q = std::max(largest_q, pair.q_value);
         }
-    }
+    });
     network::sort_by_strength(found.edges);
-    found.tested = errors.size();
-    if (errors.empty()) {
+    const auto [tested, median_error] = count_tested(tests);
+    found.tested = tested;
+    if (tested == 0) {
         found.least_z = found.weakest_visible = arma::datum::inf;
         return found;
     }
     const auto count = static_cast<double>(found.edges.size());
     found.false_count = largest_q * count;
     found.least_z = z_of(rate * std::max(count, 1.0) / static_cast<double>(found.tested));
-    const auto middle = errors.begin() + (std::ssize(errors) / 2);
-    std::ranges::nth_element(errors, middle);
-    found.weakest_visible = found.least_z * *middle;
+    found.weakest_visible = found.least_z * median_error;
     if (tests.domain == Domain::real && found.weakest_visible >= 1.0) {
         found.weakest_visible = arma::datum::inf;
     }

@@ -21,20 +21,52 @@ struct PairTest {
     double q_value = arma::datum::nan;
 };
 
+struct ListedPair {
+    std::uint32_t first;
+    std::uint32_t second;
+    double z;
+    double q_value = arma::datum::nan;
+
+    [[nodiscard]] std::size_t place() const;
+};
+
+/// What is kept of the tests of a wide table.
+struct Shortlist {
+    /// Those with the strongest evidence, in the order of their places.
+    std::vector<ListedPair> listed;
+    std::size_t tested;
+    double median_error;
+    /// Any pair's test, with the q-value that it has if it is not listed: good to three digits.
+    std::function<PairTest(std::size_t, std::size_t)> test;
+};
+
 struct PairTests {
     Domain domain;
     std::size_t width;
-    /// See place_of().
+    /// See place_of(). Empty if there is a shortlist.
     std::vector<PairTest> pairs;
     /// The tests presume a sparse network, and the data show a dense one. There are no intervals.
     bool is_too_dense = false;
+    std::optional<Shortlist> shortlist = {};
 
     [[nodiscard]] static std::size_t place_of(std::size_t first, std::size_t second) {
         return (second * (second - 1) / 2) + first;
     }
     /// `first` is less than `second`.
-    [[nodiscard]] const PairTest& at(std::size_t first, std::size_t second) const {
-        return pairs[place_of(first, second)];
+    [[nodiscard]] PairTest at(std::size_t first, std::size_t second) const;
+
+    /// Visits the shortlist, or else all pairs, in the order of their places.
+    template <class Visit> void for_each_listed(const Visit& visit) const {
+        if (shortlist) {
+            std::ranges::for_each(shortlist->listed, visit);
+            return;
+        }
+        const PairTest* test = pairs.data();
+        for (std::uint32_t second = 1; second < width; ++second) {
+            for (std::uint32_t first = 0; first < second; ++first, ++test) {
+                visit(ListedPair{first, second, test->z, test->q_value});
+            }
+        }
     }
 };
 
@@ -78,6 +110,9 @@ struct Evidence {
 
 /// Regresses each variable on the others, and tests each pair's residuals.
 PairTests test_real_rows(Evidence evidence, Context& context);
+/// The same by the lasso, for a table with too many pairs to keep. It lists all that could be found
+/// at the false discovery rate, and others up to `listed` in all.
+PairTests test_wide_rows(Evidence evidence, double rate, std::size_t listed, Context& context);
 /// The same from a covariance alone, for which the rows must be Gaussian.
 PairTests test_covariance(const arma::mat& covariance, double count, Context& context);
 /// Predicts each spin of a pair from all but the other, and tests the residuals.
@@ -87,8 +122,8 @@ PairTests test_spins(Evidence evidence, Context& context);
 PairTests test_categories(const Evidence& evidence, const Variables& variables, Context& context);
 
 /// The tests on the rows of a fit. Its model only fills their gaps. Throws Skipped with the reason
-/// when there can be none.
-PairTests test_pairs(const Fit& fit, Context& context);
+/// when there can be none. Those of a wide table serve for discover() up to `rate` only.
+PairTests test_pairs(const Fit& fit, double rate, Context& context);
 /// The tests on rows that no model has seen. Heavy tails are weighted down first. With `axes`, as
 /// in DataView, they are of the file's columns.
 PairTests test_pairs(const Samples& samples, const arma::mat& axes, Context& context);

@@ -1,5 +1,5 @@
 #include "common/significance/dependence.hpp"
-#include "common/significance/pair_tests.hpp"
+#include "common/significance/real_pairs.hpp"
 #include "common/significance/regressions.hpp"
 
 namespace ebmlab::significance {
@@ -17,7 +17,6 @@ struct ResidualSums {
     /// Of each variable's residual, in all rows.
     arma::vec variances = {};
     arma::mat dependence = {};
-    /// Weights that come from the rows themselves add to the variance (Tyler, 1982).
     double reweighting = 1.0;
 };
 
@@ -62,52 +61,30 @@ ResidualSums sums_of_rows(arma::mat rows, const arma::mat& weights, const Sampli
     add_cost_of_gaps(sums.dependence, observed, [&](std::size_t i, std::size_t k) {
         return weights.at(i, k) * weights.at(k, i);
     });
-    const double dimensions = sampling.tails.nu + static_cast<double>(rows.n_cols);
-    sums.reweighting = std::pow(1.0 + (2.0 / dimensions), 2);
+    sums.reweighting = reweighting_of(sampling, rows.n_cols);
     return sums;
 }
 
-/// A pair's residuals, each with the other variable put back: u = e_i + b e_j and v = e_j + a e_i.
-struct Paired {
-    double correlation = arma::datum::nan;
-    /// The variance of the correlation times the number of rows: 1 for plain Gaussian rows.
-    double spread = 1.0;
-    double rows = 0.0;
-};
-
-Paired pair_up(const ResidualSums& sums, const arma::mat& weights, std::size_t i, std::size_t j,
-               double rows) {
+PairSums sums_of_pair(const ResidualSums& sums, std::size_t i, std::size_t j, double rows) {
     const auto own = [](const arma::mat& gappy, const arma::mat& whole, std::size_t one,
                         std::size_t other) {
         return gappy.empty() ? whole.at(one, one) : gappy.at(one, other);
     };
-    const double a = weights.at(i, j);
-    const double b = weights.at(j, i);
-    const double ii = own(sums.powers_20, sums.powers_11, i, j);
-    const double jj = own(sums.powers_20, sums.powers_11, j, i);
-    const double ij = sums.powers_11.at(i, j);
-    const double c = 1.0 + (a * b);
-    const double norms =
-        (ii + (2.0 * b * ij) + (b * b * jj)) * (jj + (2.0 * a * ij) + (a * a * ii));
-    Paired pair{.rows = sums.powers_00.empty() ? rows : sums.powers_00.at(i, j)};
-    constexpr double fewest_rows = 5.0;
-    if (norms <= 0.0 || pair.rows < fewest_rows) {
-        return pair;
-    }
-    pair.correlation = std::clamp(((a * ii) + (c * ij) + (b * jj)) / std::sqrt(norms), -1.0, 1.0);
-    if (!sums.powers_22.empty()) {
-        const double fourth =
-            (a * a * own(sums.powers_40, sums.powers_22, i, j)) +
-            (b * b * own(sums.powers_40, sums.powers_22, j, i)) +
-            (2.0 * c * ((a * sums.powers_31.at(i, j)) + (b * sums.powers_31.at(j, i)))) +
-            (((c * c) + (2.0 * a * b)) * sums.powers_22.at(i, j));
-        pair.spread =
-            pair.rows * fourth / norms / (1.0 + (2.0 * pair.correlation * pair.correlation));
+    PairSums pair{.rows = sums.powers_00.empty() ? rows : sums.powers_00.at(i, j),
+                  .ii = own(sums.powers_20, sums.powers_11, i, j),
+                  .jj = own(sums.powers_20, sums.powers_11, j, i),
+                  .ij = sums.powers_11.at(i, j),
+                  .has_fourth_powers = !sums.powers_22.empty()};
+    if (pair.has_fourth_powers) {
+        pair.iijj = sums.powers_22.at(i, j);
+        pair.iiii = own(sums.powers_40, sums.powers_22, i, j);
+        pair.jjjj = own(sums.powers_40, sums.powers_22, j, i);
+        pair.iiij = sums.powers_31.at(i, j);
+        pair.ijjj = sums.powers_31.at(j, i);
     }
     return pair;
 }
 
-/// A pair's own spread is noisy, and one that is low by chance would make a false edge.
 double least_spread(const std::vector<Paired>& pairs) {
     std::vector<double> spreads;
     double sum = 0.0;
@@ -121,28 +98,21 @@ double least_spread(const std::vector<Paired>& pairs) {
     }
     const auto middle = spreads.begin() + (std::ssize(spreads) / 2);
     std::ranges::nth_element(spreads, middle);
-    // Rare events that never meet have a spread near zero, and say little.
-    return std::max(0.75, std::min(sum / static_cast<double>(spreads.size()), 1.25 * *middle));
+    return least_spread_of(sum / static_cast<double>(spreads.size()), *middle);
 }
 
-/// With few true edges, the z within ±3 have a mean square near 1. The margin allows for some
-/// weak edges of each variable, and for chance.
 bool looks_dense(const PairTests& tests) {
-    double squares = 0.0;
-    double count = 0.0;
+    Bulk bulk;
     for (const PairTest& test : tests.pairs) {
-        if (std::abs(test.z) < 3.0) {
-            squares += test.z * test.z;
-            count += 1.0;
-        }
+        bulk.add(test.z);
     }
-    const double margin = (8.0 / static_cast<double>(tests.width)) + (2.6 / std::sqrt(count));
-    return count > 0.0 && squares / count > 1.15 + margin;
+    return bulk.looks_dense(tests.width);
 }
 
 class RealTester {
 public:
-    using SumsOf = std::function<ResidualSums(const arma::mat& weights)>;
+    /// The last call may use the rows up.
+    using SumsOf = std::function<ResidualSums(const arma::mat& weights, bool is_last)>;
 
     RealTester(arma::mat correlations, double rows, double effective_count, SumsOf sums_of)
         : correlations_(std::move(correlations)), rows_(rows), effective_count_(effective_count),
@@ -156,14 +126,15 @@ public:
             rows_per_variable >= 2.0 ? full_regressions(correlations_) : arma::mat();
         // Among few pairs, a dense network cannot be told from a sparse one.
         if (!full.empty() && rows_per_variable >= (width <= 30.0 ? 5.0 : 10.0)) {
-            return with(full);
+            return with(full, true);
         }
-        PairTests tests = with(lasso_regressions(correlations_, effective_count_, context));
+        PairTests tests =
+            with(lasso_regressions(correlations_, effective_count_, context), full.empty());
         if (!looks_dense(tests)) {
             return tests;
         }
         if (!full.empty()) {
-            return with(full);
+            return with(full, true);
         }
         tests.is_too_dense = true;
         for (PairTest& test : tests.pairs) {
@@ -173,65 +144,47 @@ public:
     }
 
 private:
-    [[nodiscard]] PairTests with(const arma::mat& weights) const {
+    [[nodiscard]] PairTests with(const arma::mat& weights, bool is_last) const {
         const std::size_t width = weights.n_cols;
-        const ResidualSums sums = sums_of_(weights);
+        const ResidualSums sums = sums_of_(weights, is_last);
         std::vector<Paired> paired;
         paired.reserve(network::pair_count(width));
-        std::vector<double> used(width);
-        // Under the lasso a residual's covariance with its variable exceeds its variance.
-        std::vector<double> gains(width);
+        const auto mutual = [&](std::size_t i, std::size_t j) {
+            return MutualWeights{.a = weights.at(i, j), .b = weights.at(j, i)};
+        };
+        std::vector<Regression> regressions;
         for (std::size_t j = 0; j < width; ++j) {
+            double terms = 0.0;
             double unexplained = 1.0;
             for (std::size_t i = 0; i < width; ++i) {
-                used[j] += weights.at(i, j) != 0.0 ? 1.0 : 0.0;
+                terms += weights.at(i, j) != 0.0 ? 1.0 : 0.0;
                 unexplained -= weights.at(i, j) * correlations_.at(i, j);
                 if (i < j) {
-                    paired.push_back(pair_up(sums, weights, i, j, rows_));
+                    paired.push_back(pair_up(sums_of_pair(sums, i, j, rows_), mutual(i, j)));
                 }
             }
-            gains[j] = std::min(1.0, sums.variances[j] / unexplained);
+            regressions.push_back({.terms = terms,
+                                   .variance = sums.variances[j],
+                                   .gain = std::min(1.0, sums.variances[j] / unexplained)});
         }
-        const double least = sums.powers_22.empty() ? 1.0 : least_spread(paired);
+        const PairScale scale{.effective_count = effective_count_,
+                              .least_spread = sums.powers_22.empty() ? 1.0 : least_spread(paired),
+                              .reweighting = sums.reweighting};
 
         PairTests tests{.domain = Domain::real, .width = width, .pairs = {}};
-        tests.pairs.resize(paired.size());
+        tests.pairs.reserve(paired.size());
         for (std::size_t j = 1; j < width; ++j) {
             for (std::size_t i = 0; i < j; ++i) {
                 const Paired& pair = paired[PairTests::place_of(i, j)];
-                const double left = 1.0 - ((1.0 + (0.5 * (used[i] + used[j]))) / effective_count_);
-                if (std::isnan(pair.correlation) || left <= 0.0) {
-                    continue;
-                }
-                const double factor =
-                    sums.reweighting * (sums.dependence.empty() ? 1.0 : sums.dependence.at(i, j));
-                const double ratio = std::sqrt(sums.variances[j] / sums.variances[i]);
-                tests.pairs[PairTests::place_of(i, j)] =
-                    conclude(pair.correlation,
-                             std::sqrt(std::max(pair.spread, least) * factor / (pair.rows * left)),
-                             0.5 * ((weights.at(j, i) * ratio) + (weights.at(i, j) / ratio)),
-                             std::sqrt(gains[i] * gains[j]));
+                const double error =
+                    scale.error_of(pair, regressions[i], regressions[j],
+                                   sums.dependence.empty() ? 1.0 : sums.dependence.at(i, j));
+                tests.pairs.push_back(
+                    conclude(pair, error, regressions[i], regressions[j], mutual(i, j)));
             }
         }
         set_q_values(tests.pairs);
         return tests;
-    }
-
-    /// The part of the correlation that the regressions had not `fitted` is too large by 1 / gain.
-    static PairTest conclude(double correlation, double error, double fitted, double gain) {
-        const double unfitted = correlation == 0.0 ? 1.0 : 1.0 - (fitted / correlation);
-        const double scale = 1.0 - (std::clamp(unfitted, 0.0, 1.0) * (1.0 - gain));
-        const double reach = z_95 * error;
-        const auto end = [&](double sign) {
-            return reach >= 1.0 ? sign
-                                : scale * (correlation + (sign * reach)) /
-                                      (1.0 + (sign * reach * correlation));
-        };
-        return {.estimate = scale * correlation,
-                .low = end(-1.0),
-                .high = end(1.0),
-                .error = error,
-                .z = correlation / error};
     }
 
     arma::mat correlations_;
@@ -239,31 +192,6 @@ private:
     double effective_count_;
     SumsOf sums_of_;
 };
-
-/// Centres each column, multiplies each row by the root of its weight, and gives each column a mean
-/// square of 1. A constant column becomes zeros.
-void standardise(arma::mat& rows, const Sampling& sampling) {
-    const auto count = static_cast<double>(rows.n_rows);
-    const auto weight = [&](std::size_t row) {
-        return sampling.weights.empty() ? 1.0 : sampling.weights[row];
-    };
-    for (std::size_t column = 0; column < rows.n_cols; ++column) {
-        const std::span cells(rows.colptr(column), rows.n_rows);
-        double mean = 0.0;
-        for (std::size_t row = 0; sampling.center && row < cells.size(); ++row) {
-            mean += weight(row) * cells[row] / count;
-        }
-        double variance = 0.0;
-        for (std::size_t row = 0; row < cells.size(); ++row) {
-            cells[row] = (cells[row] - mean) * std::sqrt(weight(row));
-            variance += cells[row] * cells[row] / count;
-        }
-        const double scale = variance > 1e-24 * mean * mean ? 1.0 / std::sqrt(variance) : 0.0;
-        for (double& cell : cells) {
-            cell *= scale;
-        }
-    }
-}
 
 } // namespace
 
@@ -273,8 +201,9 @@ PairTests test_real_rows(Evidence evidence, Context& context) {
     arma::mat correlations;
     add_products(correlations, rows, rows);
     const auto count = static_cast<double>(rows.n_rows);
-    const auto sums_of = [&](const arma::mat& weights) {
-        return sums_of_rows(rows, weights, evidence.sampling, context);
+    const auto sums_of = [&](const arma::mat& weights, bool is_last) {
+        return sums_of_rows(is_last ? std::move(rows) : arma::mat(rows), weights, evidence.sampling,
+                            context);
     };
     return RealTester(correlations_of(correlations), count, evidence.effective_count, sums_of)
         .run(context);
@@ -284,7 +213,7 @@ PairTests test_covariance(const arma::mat& covariance, double count, Context& co
     // A population counts as so many rows that only rounding errors stay hidden.
     count = std::min(count, 1e14);
     const arma::mat correlations = correlations_of(covariance);
-    const auto sums_of = [&](arma::mat filters) {
+    const auto sums_of = [&](arma::mat filters, bool /*is_last*/) {
         filters.diag().fill(-1.0);
         ResidualSums sums{.powers_11 = {}};
         add_products(sums.powers_11, filters, correlations * filters);

@@ -9,11 +9,13 @@ void add_recovery(Findings& findings, const std::string& name, const PairTests& 
     for (std::size_t second = 1; second < tests.width; ++second) {
         for (std::size_t first = 0; first < second; ++first) {
             truths += true_edges.at(first, second) != 0.0 ? 1.0 : 0.0;
-            if (const double z = tests.at(first, second).z; !std::isnan(z)) {
-                ranked.push_back({first, second, z});
-            }
         }
     }
+    tests.for_each_listed([&](const ListedPair& pair) {
+        if (!std::isnan(pair.z)) {
+            ranked.push_back({pair.first, pair.second, pair.z});
+        }
+    });
     if (truths == 0.0 || ranked.empty()) {
         return;
     }

@@ -34,31 +34,32 @@ arma::mat full_regressions(const arma::mat& correlations) {
     return weights;
 }
 
+bool ScaledPenalty::advance(double variance) {
+    constexpr int most_rounds = 30;
+    // A variable that the others predict exactly keeps a little of its penalty.
+    const double before = std::exchange(deviation_, std::sqrt(std::max(variance, 1e-4)));
+    return ++round_ < most_rounds && deviation_ <= 0.99 * before;
+}
+
 arma::mat lasso_regressions(const arma::mat& correlations, double count, Context& context) {
     const std::size_t width = correlations.n_cols;
-    const double level = std::sqrt(std::log(static_cast<double>(width)) / count);
     arma::mat weights(width, width);
     context.parallel_for(width, [&](std::size_t i) {
         context.check_cancelled();
         const std::span own(weights.colptr(i), width);
         const std::span target(correlations.colptr(i), width);
         sparse::Lasso lasso;
-        double deviation = 1.0;
-        constexpr int most_rounds = 30;
-        for (int round = 0; round < most_rounds; ++round) {
-            const std::vector<double> penalties(width, level * deviation);
+        ScaledPenalty scaled(width, count);
+        for (bool goes_on = true; goes_on;) {
+            const std::vector<double> penalties(width, scaled.penalty());
             const std::vector<double>& product = lasso.solve(
                 {.gram = correlations, .target = target, .penalties = penalties, .excluded = i},
-                own, 1e-3 * penalties.front());
+                own, scaled.tolerance());
             double variance = 1.0;
             for (std::size_t k = 0; k < width; ++k) {
                 variance += own[k] * (product[k] - (2.0 * target[k]));
             }
-            // A variable that the others predict exactly keeps a little of its penalty.
-            const double before = std::exchange(deviation, std::sqrt(std::max(variance, 1e-4)));
-            if (deviation > 0.99 * before) {
-                break;
-            }
+            goes_on = scaled.advance(variance);
         }
     });
     return weights;

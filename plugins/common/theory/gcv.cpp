@@ -11,7 +11,8 @@ const arma::vec& sample_variances(const Modes& modes, const Samples& train) {
     const Moments& moments = *train.moments();
     return modes.basis == moments.spectrum().basis
                ? moments.spectrum().values
-               : modes.basis->diagonal_of(moments.scatter_about(moments.mean()));
+               : modes.basis->diagonal_for(modes.values,
+                                           moments.scatter_form_about(moments.mean()));
 }
 
 /// Whether K = inv(C + lambda I), the one form for which leaving a row out has a closed form.

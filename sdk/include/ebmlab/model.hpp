@@ -36,6 +36,10 @@ public:
     /// The bytes that any training on `width` variables takes, so that a job that would not fit is
     /// refused before a corrector spends time on it.
     [[nodiscard]] virtual double memory(std::size_t /*width*/) const { return 0.0; }
+    /// The same for a wide table of `rows`, from a model that can hold it in less.
+    [[nodiscard]] virtual double wide_memory(std::size_t /*rows*/, std::size_t width) const {
+        return memory(width);
+    }
 };
 
 } // namespace ebmlab

@@ -87,6 +87,9 @@ public:
     /// Complete rows whose moments are known better than the rows tell, as after filling gaps.
     Samples(Variables variables, arma::mat rows, std::shared_ptr<const Moments> moments,
             Sampling sampling, Units units);
+    /// Either of the above, for rows that are shared. `moments` may be null.
+    Samples(Variables variables, RowView rows, std::shared_ptr<const Moments> moments,
+            Sampling sampling, Units units);
     /// Moments alone. `count` is infinite for a population.
     Samples(Variables variables, std::shared_ptr<const Moments> moments, double count,
             Sampling sampling, Units units = {});
@@ -108,12 +111,16 @@ public:
     /// For each column, the share of the weight of the rows in which it is observed.
     [[nodiscard]] arma::vec observed_shares() const;
 
-    [[nodiscard]] bool has_rows() const { return rows_ != nullptr; }
+    [[nodiscard]] bool has_rows() const { return view_.has_value(); }
+    /// See is_wide_table(). Plugins should then do without N x N matrices, if they can.
+    [[nodiscard]] bool is_wide() const { return view_ && is_wide_table(view_->height(), width()); }
     /// Throws Skipped when only moments are known.
     [[nodiscard]] std::size_t row_count() const;
     /// Throws Skipped when only moments are known, and Unaccepted when the rows have weights or
     /// gaps that the caller does not name as `handled`. So none is ignored by oversight.
     [[nodiscard]] const arma::mat& rows(RowFeatures handled = RowFeatures::none) const;
+    /// The same, without the copy that rows() makes and keeps of a fold or of standardised rows.
+    [[nodiscard]] const RowView& view(RowFeatures handled = RowFeatures::none) const;
     /// These count the weights, and the observed cells only.
     [[nodiscard]] const std::shared_ptr<const Moments>& moments() const { return moments_; }
     /// The given rows, which may repeat, with moments of their own.
@@ -134,7 +141,8 @@ private:
     double effective_count_;
     RowFeatures features_;
     bool has_own_moments_ = true;
-    SharedMatrix rows_;
+    std::optional<RowView> view_;
+    Lazy<SharedMatrix> rows_;
     std::shared_ptr<const Moments> moments_;
     Memo memo_;
 };

@@ -11,7 +11,7 @@ namespace ebmlab::detail {
 /// before it loads the library. It catches accidents; it is no sandbox.
 struct Stamp {
     /// Raised whenever a layout or a virtual table in the SDK changes.
-    std::uint32_t sdk_abi = 2;
+    std::uint32_t sdk_abi = 3;
     std::uint32_t armadillo_version = (ARMA_VERSION_MAJOR * 1000) + ARMA_VERSION_MINOR;
     std::uint32_t matrix_size = sizeof(arma::mat);
     std::uint32_t index_size = sizeof(arma::uword);

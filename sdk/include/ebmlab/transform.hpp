@@ -29,7 +29,8 @@ public:
     /// The domain and coding of the output. The host removes the names of dropped columns.
     [[nodiscard]] virtual Variables describe(Variables input) const { return input; }
 
-    /// Set for an affine map, through which moments, couplings and truths can be carried.
+    /// Set for an affine map, through which moments, couplings and truths can be carried. The host
+    /// then maps rows by it, or by kept_columns(), without a copy and without calling apply().
     [[nodiscard]] virtual std::optional<Affine> affine() const { return std::nullopt; }
     /// Set for a mapping that only drops columns: those that stay. It is learnt once, on all
     /// training rows, so that every fold has the same variables.

@@ -17,6 +17,16 @@ struct Couplings {
     [[nodiscard]] virtual arma::vec fields() const { return {}; }
 };
 
+/// A state that can give parts of its couplings without building them all, as one of a wide table
+/// does.
+struct CouplingForm {
+    static constexpr Capability capability{"ebmlab.coupling_form/1",
+                                           "couplings that can be read in blocks"};
+    virtual ~CouplingForm() = default;
+
+    [[nodiscard]] virtual const Symmetric& coupling_form() const = 0;
+};
+
 /// A state whose mean and covariance are known without sampling.
 struct ModelMoments {
     static constexpr Capability capability{"ebmlab.model_moments/1",

@@ -30,6 +30,13 @@ struct FixedSpectralFunction {
         "a fit that is a fixed function of the uncorrected eigenvalues"};
 };
 
+/// The entries among some variables of a matrix that links them to no others.
+struct DiagonalBlock {
+    /// Ascending.
+    arma::uvec variables;
+    arma::mat entries;
+};
+
 /// A Model that is determined by a precision K, which training takes towards the inverse
 /// covariance.
 struct PrecisionModel {
@@ -49,6 +56,10 @@ struct PrecisionModel {
     /// Throws std::domain_error when the matrix is not positive definite.
     [[nodiscard]] virtual SharedState from_precision(const arma::vec& mean,
                                                      arma::mat precision) const = 0;
+    /// The same, for a precision that has each variable in one of the blocks. By default it builds
+    /// the whole matrix.
+    [[nodiscard]] virtual SharedState from_blocks(const arma::vec& mean,
+                                                  std::vector<DiagonalBlock> blocks) const;
 };
 
 } // namespace ebmlab

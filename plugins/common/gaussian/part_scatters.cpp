@@ -1,0 +1,193 @@
+#include "common/gaussian/part_scatters.hpp"
+
+#include "common/network/tiles.hpp"
+
+namespace ebmlab::gaussian {
+namespace {
+
+arma::vec deviations_of(const arma::vec& variances) {
+    arma::vec deviations = arma::sqrt(variances);
+    return deviations.replace(0.0, 1.0);
+}
+
+class DenseJudge final : public Judge {
+public:
+    explicit DenseJudge(arma::mat precision) : precision_(std::move(precision)) {}
+
+    [[nodiscard]] Inferred infer(arma::mat offsets, const arma::uchar_mat& observed,
+                                 const arma::vec& shares, Random* random) const override {
+        return infer_gaps(std::move(offsets), observed, precision_, shares, random);
+    }
+    [[nodiscard]] arma::mat products(const arma::mat& offsets) const override {
+        return arma::mat(offsets * precision_) * offsets.t();
+    }
+
+private:
+    arma::mat precision_;
+};
+
+/// Its precision is thin for the offsets over `scale`.
+class ThinJudge final : public Judge {
+public:
+    ThinJudge(Spectrum precision, arma::rowvec scale)
+        : precision_(std::move(precision)), scale_(std::move(scale)) {}
+
+    [[nodiscard]] Inferred infer(arma::mat offsets, const arma::uchar_mat& observed,
+                                 const arma::vec& /*shares*/, Random* random) const override {
+        offsets.each_row() /= scale_;
+        Inferred inferred = infer_gaps(std::move(offsets), observed, precision_, random);
+        inferred.offsets.each_row() %= scale_;
+        if (random != nullptr) {
+            inferred.noise.each_row() %= scale_;
+        }
+        return inferred;
+    }
+    [[nodiscard]] arma::mat products(const arma::mat& offsets) const override {
+        const arma::mat scaled = offsets.each_row() / scale_;
+        return Symmetric::of_spectrum(precision_)->times(scaled) * scaled.t();
+    }
+
+private:
+    Spectrum precision_;
+    arma::rowvec scale_;
+};
+
+class HeldParts : public PartScatters {
+public:
+    HeldParts(arma::vec counts, arma::vec floors)
+        : parts_(counts.n_elem), counts_(std::move(counts)), floors_(std::move(floors)) {}
+
+    void restart(std::size_t part, arma::mat sum) final { parts_[part] = std::move(sum); }
+
+protected:
+    static constexpr std::size_t no_part = std::numeric_limits<std::size_t>::max();
+
+    /// Gives `visit` each other part, and returns their weight.
+    template <class Visit> double visit_all_but(std::size_t left_out, const Visit& visit) const {
+        double count = 0.0;
+        for (std::size_t part = 0; part < parts_.size(); ++part) {
+            if (part != left_out) {
+                visit(parts_[part]);
+                count += counts_[part];
+            }
+        }
+        return std::max(count, 1e-12);
+    }
+    [[nodiscard]] arma::mat& held(std::size_t part) { return parts_[part]; }
+    [[nodiscard]] const arma::vec& floors() const { return floors_; }
+
+private:
+    std::vector<arma::mat> parts_;
+    arma::vec counts_;
+    arma::vec floors_;
+};
+
+class DenseScatters final : public HeldParts {
+public:
+    using HeldParts::HeldParts;
+
+    void add(std::size_t part, const arma::mat& rows) override {
+        if (held(part).empty()) {
+            held(part) = rows.t() * rows;
+        } else {
+            held(part) += rows.t() * rows;
+        }
+    }
+    [[nodiscard]] SharedSymmetric covariance() const override {
+        return Symmetric::of_matrix(share(covariance_without(no_part)));
+    }
+    [[nodiscard]] std::unique_ptr<Judge> judge_of(std::size_t part,
+                                                  double shrinkage) const override {
+        arma::mat shrunk = covariance_without(part);
+        const arma::vec scale = deviations_of(shrunk.diag());
+        shrunk %= (1.0 - shrinkage) / (scale * scale.t());
+        shrunk.diag().ones();
+        return std::make_unique<DenseJudge>(arma::inv_sympd(shrunk) / (scale * scale.t()));
+    }
+
+private:
+    [[nodiscard]] arma::mat covariance_without(std::size_t left_out) const {
+        arma::mat sum(floors().n_elem, floors().n_elem);
+        const double count = visit_all_but(left_out, [&](const arma::mat& part) { sum += part; });
+        sum /= count;
+        sum.diag() = arma::max(sum.diag(), floors());
+        return sum;
+    }
+};
+
+class FactorScatters final : public HeldParts {
+public:
+    using HeldParts::HeldParts;
+
+    void add(std::size_t part, const arma::mat& rows) override {
+        held(part) = arma::join_cols(held(part), rows);
+    }
+    /// A column below its floor gets a row of its own, with what it lacks.
+    [[nodiscard]] SharedSymmetric covariance() const override {
+        arma::mat factor = factor_without(no_part);
+        const arma::vec lack = floors() - variances_of(factor);
+        const arma::uvec lacking = arma::find(lack > 0.0);
+        std::size_t row = factor.n_rows;
+        factor.resize(row + lacking.n_elem, factor.n_cols);
+        for (const arma::uword column : lacking) {
+            factor.at(row++, column) = std::sqrt(lack[column]);
+        }
+        return Symmetric::of_factor(std::move(factor));
+    }
+    /// The shrunk correlations are H'H plus a diagonal. In units of its roots, that is I.
+    [[nodiscard]] std::unique_ptr<Judge> judge_of(std::size_t part,
+                                                  double shrinkage) const override {
+        arma::mat factor = factor_without(part);
+        const arma::vec variances = variances_of(factor);
+        const arma::vec deviations = deviations_of(arma::max(variances, floors()));
+        const arma::rowvec scale =
+            arma::sqrt(arma::square(deviations) - ((1.0 - shrinkage) * variances)).t();
+        factor.each_row() %= std::sqrt(1.0 - shrinkage) / scale;
+        Spectrum precision = Spectrum::of_factor(factor);
+        precision.values = 1.0 / (1.0 + precision.values);
+        return std::make_unique<ThinJudge>(std::move(precision), scale);
+    }
+
+private:
+    static arma::vec variances_of(const arma::mat& factor) {
+        return arma::sum(arma::square(factor)).t();
+    }
+    [[nodiscard]] arma::mat factor_without(std::size_t left_out) const {
+        arma::mat factor;
+        const double count = visit_all_but(
+            left_out, [&](const arma::mat& part) { factor = arma::join_cols(factor, part); });
+        factor /= std::sqrt(count);
+        return factor;
+    }
+};
+
+} // namespace
+
+std::unique_ptr<PartScatters> PartScatters::make(arma::vec counts, arma::vec floors, bool is_wide) {
+    if (is_wide) {
+        return std::make_unique<FactorScatters>(std::move(counts), std::move(floors));
+    }
+    return std::make_unique<DenseScatters>(std::move(counts), std::move(floors));
+}
+
+bool has_moved(const Symmetric& before, const Symmetric& after, double limit) {
+    const arma::vec scale = deviations_of(after.diagonal());
+    for (std::size_t stripe = 0; stripe < network::stripe_count(scale.n_elem); ++stripe) {
+        for (const auto& [rows, columns] : network::tiles_of_stripe(scale.n_elem, stripe)) {
+            arma::mat change = after.block(rows, columns);
+            change -= before.block(rows, columns);
+            const double* row_scales = &scale[rows[0]];
+            for (std::size_t j = 0; j < columns.n_elem; ++j) {
+                const double own_limit = limit * scale[columns[j]];
+                for (std::size_t i = 0; i < rows.n_elem; ++i) {
+                    if (std::abs(change.at(i, j)) >= own_limit * row_scales[i]) {
+                        return true;
+                    }
+                }
+            }
+        }
+    }
+    return false;
+}
+
+} // namespace ebmlab::gaussian
