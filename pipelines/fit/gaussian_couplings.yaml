@@ -41,7 +41,10 @@ estimators:
     select: {by: stein_risk}
 best: {by: first, outputs: chosen}
 analyses: [spectra, skewness]
-outputs: [couplings, covariance, {use: edges, nodes: true}]
+outputs:
+  - {use: couplings, max_variables: 1000}
+  - {use: covariance, max_variables: 1000}
+  - {use: edges, nodes: true}
 save_model: true
 plots:
   - name: estimated_error

@@ -53,5 +53,5 @@ best:
   outputs: chosen
   outputs_from: {rbm: pseudolikelihood}
 analyses: [sample_comparison]
-outputs: [couplings, {use: edges, nodes: true}]
+outputs: [{use: couplings, max_variables: 1000}, {use: edges, nodes: true}]
 save_model: true

@@ -183,14 +183,14 @@ private:
         context.parallel_for(resamples_, [&](std::size_t index) {
             context.check_cancelled();
             try {
-                const arma::mat strengths =
-                    network::strengths_of(run.refit(resampler.draw(random.fork(index)), index));
-                if (strengths.n_rows != run.fit.train().width()) {
+                const Fit refit = run.refit(resampler.draw(random.fork(index)), index);
+                const network::Strengths strengths(refit);
+                if (refit.train().width() != run.fit.train().width()) {
                     throw Skipped("a variable was dropped");
                 }
                 for (std::size_t e = 0; e < edges.size(); ++e) {
                     refits(index, e) =
-                        static_cast<float>(strengths(edges[e].first, edges[e].second));
+                        static_cast<float>(strengths.at(edges[e].first, edges[e].second));
                 }
             } catch (const Skipped& reason) {
                 refusals[index] = reason.what();

@@ -84,14 +84,20 @@ public:
         }
         const Samples& train = run.fit.train();
         const auto& state = run.fit.state->as<Couplings>();
-        if (network::leaves_matrix_out("couplings", train.width(), max_variables_, context)) {
-            return {};
-        }
-        Findings findings{.figures = {heat_map(run.fit)}};
-        if (run.fit.model->domain() == Domain::binary) {
-            findings.tables.push_back({.table = network::matrix_table(state.couplings(), train)});
+        const bool is_binary = run.fit.model->domain() == Domain::binary;
+        Findings findings;
+        if (is_binary) {
             findings.tables.push_back(
                 {.name = "fields", .table = fields_table(state.fields(), train.variables().names)});
+        }
+        if (network::leaves_matrix_out("couplings", train.width(), max_variables_, context)) {
+            return findings;
+        }
+        findings.figures.push_back(heat_map(run.fit));
+        if (is_binary) {
+            findings.tables.insert(
+                findings.tables.begin(),
+                NamedTable{.table = network::matrix_table(state.couplings(), train)});
             return findings;
         }
         if (train.units().transformed) {

@@ -158,7 +158,7 @@ private:
         std::vector<std::size_t> places;
         for (const auto& [first, second, estimate] : found.edges) {
             edges.push_back({first, second, strengths.at(first, second)});
-            places.push_back(PairTests::place_of(first, second));
+            places.push_back(significance::place_of(first, second));
         }
         std::ranges::sort(places);
         const std::size_t wanted = std::min(
@@ -167,7 +167,8 @@ private:
         context.require_memory(bytes_per_row * static_cast<double>(std::max(wanted, edges.size())),
                                "the list of edges");
         for (const Edge& edge : strengths.strongest(wanted, context)) {
-            if (!std::ranges::binary_search(places, PairTests::place_of(edge.first, edge.second))) {
+            if (!std::ranges::binary_search(places,
+                                            significance::place_of(edge.first, edge.second))) {
                 edges.push_back(edge);
             }
         }

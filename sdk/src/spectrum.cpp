@@ -1,3 +1,5 @@
+#include "eigensolver.hpp"
+
 #include <ebmlab/detail/memory_guard.hpp>
 #include <ebmlab/symmetric.hpp>
 
@@ -102,7 +104,7 @@ const arma::vec& Basis::project(const SharedSymmetric& symmetric, const void* id
 Spectrum Spectrum::of(const arma::mat& symmetric) {
     arma::vec values;
     arma::mat vectors;
-    if (!arma::eig_sym(values, vectors, symmetric)) {
+    if (!solve_eigenproblem(symmetric, values, vectors)) {
         fail_to_decompose();
     }
     return {.values = std::move(values),

@@ -181,14 +181,20 @@ arma::vec Symmetric::along(const arma::mat& vectors) const {
     // u'Au = 2 u'Tu - u'Du for the upper triangle T and the diagonal D: half a full product.
     const arma::mat& matrix = *dense();
     const auto n = static_cast<blasint>(size_);
-    arma::mat product = vectors;
-    cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, n,
-                static_cast<blasint>(vectors.n_cols), 2.0, matrix.memptr(), n, product.memptr(), n);
     const arma::vec own = matrix.diag();
     arma::vec result(vectors.n_cols);
-    for (std::size_t mode = 0; mode < result.n_elem; ++mode) {
-        const auto u = vectors.col(mode);
-        result[mode] = arma::accu(u % (product.col(mode) - (own % u)));
+    // In slices, which stay in the cache and take no fresh pages.
+    constexpr std::size_t slice = 512;
+    arma::mat product;
+    for (std::size_t first = 0; first < result.n_elem; first += slice) {
+        product = vectors.cols(first, std::min<std::size_t>(first + slice, result.n_elem) - 1);
+        cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, n,
+                    static_cast<blasint>(product.n_cols), 2.0, matrix.memptr(), n, product.memptr(),
+                    n);
+        for (std::size_t k = 0; k < product.n_cols; ++k) {
+            const auto u = vectors.col(first + k);
+            result[first + k] = arma::accu(u % (product.col(k) - (own % u)));
+        }
     }
     return result;
 }

@@ -34,9 +34,9 @@ def main(program: str) -> None:
         test.T.tofile(folder / "test")
         ((basis / variances) @ basis.T).tofile(folder / "truth")
         for _ in range(ROUNDS):
-            start = time.perf_counter()
+            start = time.process_time()
             expected = LedoitWolf().fit(train).precision_
-            rounds.append({"peer": time.perf_counter() - start, **run(program, folder)})
+            rounds.append({"peer": time.process_time() - start, **run(program, folder)})
         difference = np.abs(np.fromfile(folder / "precision") - expected.ravel()).max()
     if not difference < 1e-8:
         sys.exit(f"the two precisions differ by {difference}")

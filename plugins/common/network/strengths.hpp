@@ -23,7 +23,7 @@ Measure measure_of(const Fit& fit);
 
 /// The model's links in a measure that does not depend on units: the partial correlations
 /// -K_ij / sqrt(K_ii K_jj) of real variables, the couplings J of binary ones, or the norms of
-/// categories. It refers to the fit's state.
+/// categories.
 class Strengths {
 public:
     explicit Strengths(const Fit& fit);

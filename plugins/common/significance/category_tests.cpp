@@ -215,7 +215,7 @@ PairTests test_categories(const Evidence& evidence, const Variables& variables, 
             const double factor = dependence.empty() ? 1.0 : dependence.at(i, j);
             const arma::mat block(&energy.couplings[levels.place(levels.first(i), j)],
                                   levels.count(j), levels.count(i));
-            tests.pairs[PairTests::place_of(i, j)] =
+            tests.pairs[place_of(i, j)] =
                 block.is_zero()
                     ? test_residuals(first.plain(), second.plain(), count, factor)
                     : test_residuals(first.without(j, block.t(), &frequencies[levels.first(j)]),

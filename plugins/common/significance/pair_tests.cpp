@@ -33,10 +33,6 @@ std::pair<std::size_t, double> count_tested(const PairTests& tests) {
 
 } // namespace
 
-std::size_t ListedPair::place() const {
-    return PairTests::place_of(first, second);
-}
-
 PairTest PairTests::at(std::size_t first, std::size_t second) const {
     const std::size_t place = place_of(first, second);
     if (!shortlist) {
@@ -44,7 +40,8 @@ PairTest PairTests::at(std::size_t first, std::size_t second) const {
     }
     PairTest test = shortlist->test(first, second);
     const std::vector<ListedPair>& listed = shortlist->listed;
-    if (const auto found = std::ranges::lower_bound(listed, place, {}, &ListedPair::place);
+    if (const auto found = std::ranges::lower_bound(
+            listed, place, {}, [](const ListedPair& pair) { return pair.place(); });
         found != listed.end() && found->place() == place) {
         test.q_value = found->q_value;
     }

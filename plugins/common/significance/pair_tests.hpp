@@ -21,13 +21,18 @@ struct PairTest {
     double q_value = arma::datum::nan;
 };
 
+/// `first` is less than `second`.
+inline std::size_t place_of(std::size_t first, std::size_t second) {
+    return (second * (second - 1) / 2) + first;
+}
+
 struct ListedPair {
     std::uint32_t first;
     std::uint32_t second;
     double z;
     double q_value = arma::datum::nan;
 
-    [[nodiscard]] std::size_t place() const;
+    [[nodiscard]] std::size_t place() const { return place_of(first, second); }
 };
 
 /// What is kept of the tests of a wide table.
@@ -49,9 +54,6 @@ struct PairTests {
     bool is_too_dense = false;
     std::optional<Shortlist> shortlist = {};
 
-    [[nodiscard]] static std::size_t place_of(std::size_t first, std::size_t second) {
-        return (second * (second - 1) / 2) + first;
-    }
     /// `first` is less than `second`.
     [[nodiscard]] PairTest at(std::size_t first, std::size_t second) const;
 

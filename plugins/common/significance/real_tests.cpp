@@ -175,7 +175,7 @@ private:
         tests.pairs.reserve(paired.size());
         for (std::size_t j = 1; j < width; ++j) {
             for (std::size_t i = 0; i < j; ++i) {
-                const Paired& pair = paired[PairTests::place_of(i, j)];
+                const Paired& pair = paired[place_of(i, j)];
                 const double error =
                     scale.error_of(pair, regressions[i], regressions[j],
                                    sums.dependence.empty() ? 1.0 : sums.dependence.at(i, j));

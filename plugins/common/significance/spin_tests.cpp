@@ -259,9 +259,8 @@ PairTests test_spins(Evidence evidence, Context& context) {
     context.parallel_for(width, [&](std::size_t j) {
         context.check_cancelled();
         for (std::size_t i = 0; i < j; ++i) {
-            tests.pairs[PairTests::place_of(i, j)] =
-                predicted.outcomes(i, j, couplings.at(i, j), centre)
-                    .test(dependence.empty() ? 1.0 : dependence.at(i, j));
+            tests.pairs[place_of(i, j)] = predicted.outcomes(i, j, couplings.at(i, j), centre)
+                                              .test(dependence.empty() ? 1.0 : dependence.at(i, j));
         }
     });
     set_q_values(tests.pairs);

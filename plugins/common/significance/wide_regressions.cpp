@@ -18,48 +18,46 @@ public:
 
     /// `pulls` are the mean products of each variable with `residual`. False when it is done.
     bool improve(std::span<const double> pulls, const arma::vec& residual) {
-        if (!is_any_missing(pulls)) {
-            const double variance = arma::mean(arma::square(residual));
-            if (terms_.empty() || !scaled_.advance(variance)) {
-                return false;
-            }
+        const Outsiders near = outsiders_beyond(0.85 * scaled_.penalty(), pulls);
+        // Past the solver's own tolerance, so that one that it left out is not tried again.
+        const double limit = scaled_.penalty() + (100.0 * scaled_.tolerance());
+        const bool is_optimal =
+            std::ranges::none_of(near, [&](const auto& each) { return each.first > limit; });
+        if (is_optimal &&
+            (terms_.empty() || !scaled_.advance(arma::mean(arma::square(residual))))) {
+            return false;
         }
-        solve_among(candidates(pulls));
+        solve_among(candidates(near));
         return true;
     }
 
 private:
-    [[nodiscard]] bool is_free(std::size_t variable) const {
-        return variable != target_ &&
-               !std::ranges::binary_search(terms_, variable, {}, &Term::variable);
-    }
+    /// Variables that are no terms, each with the size of its pull.
+    using Outsiders = std::vector<std::pair<double, arma::uword>>;
 
-    [[nodiscard]] bool is_any_missing(std::span<const double> pulls) const {
-        // Beyond the solver's own tolerance, so that a candidate that it left out is not tried
-        // again.
-        const double limit = scaled_.penalty() + (100.0 * scaled_.tolerance());
+    [[nodiscard]] Outsiders outsiders_beyond(double least, std::span<const double> pulls) const {
+        Outsiders found;
         for (std::size_t k = 0; k < pulls.size(); ++k) {
-            if (std::abs(pulls[k]) > limit && is_free(k)) {
-                return true;
+            if (std::abs(pulls[k]) > least) {
+                found.emplace_back(std::abs(pulls[k]), k);
             }
         }
-        return false;
+        // Of many, the hardest suffice. The terms and the target may be among those.
+        const auto taken = std::min(std::ssize(found), 48 + (2 * std::ssize(terms_)));
+        std::ranges::nth_element(found, found.begin() + taken, std::greater{});
+        found.resize(taken);
+        std::erase_if(found, [&](const auto& each) {
+            return each.second == target_ ||
+                   std::ranges::binary_search(terms_, each.second, {}, &Term::variable);
+        });
+        return found;
     }
 
-    /// Today's terms, and the others that pull hardest. The target comes last.
-    [[nodiscard]] arma::uvec candidates(std::span<const double> pulls) const {
-        std::vector<std::pair<double, arma::uword>> near;
-        const double least = 0.7 * scaled_.penalty();
-        for (std::size_t k = 0; k < pulls.size(); ++k) {
-            if (std::abs(pulls[k]) > least && is_free(k)) {
-                near.emplace_back(-std::abs(pulls[k]), k);
-            }
-        }
-        const std::size_t taken = std::min(near.size(), 48 + terms_.size());
-        std::ranges::nth_element(near, near.begin() + static_cast<std::ptrdiff_t>(taken));
-        std::vector<arma::uword> chosen(taken);
-        for (std::size_t k = 0; k < taken; ++k) {
-            chosen[k] = near[k].second;
+    /// With today's terms. The target comes last.
+    [[nodiscard]] arma::uvec candidates(const Outsiders& near) const {
+        std::vector<arma::uword> chosen;
+        for (const auto& [size, variable] : near) {
+            chosen.push_back(variable);
         }
         for (const Term& term : terms_) {
             chosen.push_back(term.variable);

@@ -173,7 +173,7 @@ void rank_listed(std::vector<ListedPair>& listed, double tested, double most) {
     for (ListedPair& pair : listed) {
         pair.q_value = most = std::min(most, p_value_of(pair.z) * tested / rank--);
     }
-    std::ranges::sort(listed, {}, &ListedPair::place);
+    std::ranges::sort(listed, {}, [](const ListedPair& pair) { return pair.place(); });
 }
 
 } // namespace
