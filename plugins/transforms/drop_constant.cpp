@@ -60,7 +60,7 @@ class DropConstant final : public Transform {
 public:
     static void describe(Spec<DropConstant>& spec) {
         spec.summary("Sets aside the columns that never vary; samples get their values back.");
-        spec.accepts(RowFeatures::weights | RowFeatures::gaps);
+        spec.accepts(RowFeatures::weights | RowFeatures::gaps).provides<LinearMapping>();
     }
 
     [[nodiscard]] std::unique_ptr<Mapping> learn(const Samples& samples,

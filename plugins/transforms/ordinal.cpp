@@ -71,7 +71,7 @@ public:
     static void describe(Spec<Ordinal>& spec) {
         spec.summary("Makes samples valid answers, in the data's proportions, in each column of up "
                      "to 12 values. The fit stays as it is.");
-        spec.accepts(RowFeatures::weights | RowFeatures::gaps);
+        spec.accepts(RowFeatures::weights | RowFeatures::gaps).provides<LinearMapping>();
     }
 
     [[nodiscard]] std::unique_ptr<Mapping> learn(const Samples& samples,

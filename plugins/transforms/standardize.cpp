@@ -44,7 +44,7 @@ public:
         spec.summary(
             "Gives every column a mean of 0 and a variance of 1, so that no fit depends on "
             "the file's units.");
-        spec.accepts(RowFeatures::weights | RowFeatures::gaps);
+        spec.accepts(RowFeatures::weights | RowFeatures::gaps).provides<LinearMapping>();
     }
 
     [[nodiscard]] std::unique_ptr<Mapping> learn(const Samples& samples,

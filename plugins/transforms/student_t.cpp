@@ -35,7 +35,7 @@ public:
                      "cells decide a fit, and fills their gaps. Gaussian rows stay as they are.");
         spec.cite("Lange, Little and Taylor (1989), Robust statistical modeling using the t "
                   "distribution, Journal of the American Statistical Association 84");
-        spec.accepts(RowFeatures::weights | RowFeatures::gaps);
+        spec.accepts(RowFeatures::weights | RowFeatures::gaps).provides<LinearMapping>();
         spec.param(
                 "nu", &StudentT::nu_,
                 "The degrees of freedom; lower means heavier tails, and .inf none. Unless given, "

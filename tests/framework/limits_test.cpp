@@ -70,12 +70,14 @@ BOOST_AUTO_TEST_CASE(under_any_ulimit_a_small_fit_ends_or_is_refused) {
 
 BOOST_AUTO_TEST_CASE(a_job_past_the_limit_is_refused_before_any_work) {
     const auto work = std::make_shared<TempFolder>();
-    const arma::mat rows = Random(1, 1).normals(50, 2000);
-    for (const arma::mat& data : {rows, arma::mat(arma::sign(rows))}) {
+    for (const arma::mat& data : {Random(1, 1).normals(1500, 1500),
+                                  arma::mat(arma::sign(Random(1, 1).normals(50, 2000)))}) {
         work->write_rows("rows.csv", data);
         const Outcome run = shell(work, "ulimit -v 900000; ebmlab fit rows.csv -o out");
         BOOST_TEST(run.status == 2);
-        BOOST_TEST(contains(run.err, "50 rows of 2000 variables would take about"), run.err);
+        BOOST_TEST(contains(run.err, fmt::format("{} rows of {} variables would take about",
+                                                 data.n_rows, data.n_cols)),
+                   run.err);
         BOOST_TEST(!std::filesystem::exists(run.file("")));
     }
 }

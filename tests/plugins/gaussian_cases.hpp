@@ -27,6 +27,30 @@ inline arma::mat gaussian_rows(std::size_t count, const arma::vec& variances, st
     return rows;
 }
 
+/// Chains of ten variables, in which neighbours correlate by 0.7, plus `factor` times a common
+/// signal.
+inline arma::mat chained_rows(std::size_t count, std::size_t width, std::uint64_t seed,
+                              double factor = 0.0) {
+    arma::mat rows = Random(seed, 0).normals(count, width);
+    for (std::size_t j = 1; j < width; ++j) {
+        if (j % 10 != 0) {
+            rows.col(j) = (0.7 * rows.col(j - 1)) + (std::sqrt(0.51) * rows.col(j));
+        }
+    }
+    return rows + (factor * Random(seed, 1).normals(count, 1) * Random(0, 2).normals(1, width));
+}
+
+/// Each cell is a gap with the probability `share`.
+inline arma::uchar_mat random_gaps(const arma::mat& rows, double share, std::uint64_t seed) {
+    return arma::conv_to<arma::uchar_mat>::from(Random(seed, 3).uniforms(rows.n_rows, rows.n_cols) >
+                                                share);
+}
+
+inline SharedSamples sampled_as(const arma::mat& rows, Sampling sampling) {
+    return std::make_shared<const Samples>(Variables::numbered(rows.n_cols, Domain::real), rows,
+                                           std::move(sampling));
+}
+
 /// The last checkpoint of gebm.
 inline Fit gebm_fit(const SharedSamples& train, std::string_view correctors,
                     std::string_view trainer = "closed_form", const Truth& truth = {}) {

@@ -52,6 +52,13 @@ public:
     virtual void save(Archive& archive) const = 0;
 };
 
+/// Provided by a transform whose every Mapping is affine() or has kept_columns(). The host then
+/// counts no copies of the rows for it.
+struct LinearMapping {
+    static constexpr Capability capability{"ebmlab.linear_mapping/1",
+                                           "a transform that only rescales or drops columns"};
+};
+
 /// Learnt on training rows, applied to any rows, and saved with the model.
 class Transform : public Plugin {
 public:
