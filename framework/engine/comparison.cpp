@@ -13,6 +13,11 @@ FoldScores FoldScores::behind(const FoldScores& winner, const Criterion& criteri
     return {higher ? arma::vec(winner.values - values) : arma::vec(values - winner.values)};
 }
 
+bool FoldScores::is_clearly_behind(const FoldScores& leader, const Criterion& criterion) const {
+    const FoldScores gap = behind(leader, criterion);
+    return gap.mean() > (values.n_elem < 2 ? 0.0 : 2.0 * gap.error());
+}
+
 std::optional<std::size_t> find_winner(const std::vector<Contender>& contenders,
                                        const Criterion& criterion) {
     std::optional<std::size_t> winner;

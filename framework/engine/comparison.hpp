@@ -13,6 +13,9 @@ struct FoldScores {
     [[nodiscard]] double error() const;
     /// How much worse than `winner` it is in each fold.
     [[nodiscard]] FoldScores behind(const FoldScores& winner, const Criterion& criterion) const;
+    /// Whether the gap is above two standard errors; without folds, whether there is one.
+    [[nodiscard]] bool is_clearly_behind(const FoldScores& leader,
+                                         const Criterion& criterion) const;
 };
 
 /// A line of selection.csv.

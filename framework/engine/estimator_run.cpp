@@ -29,6 +29,30 @@ std::vector<Contender> contenders_of(const Method& method, std::span<const Score
     return contenders;
 }
 
+/// How the candidates along the last key of `over` have fared so far.
+struct Walk {
+    std::optional<FoldScores> leader;
+    std::size_t behind_in_a_row = 0;
+
+    /// A candidate counts by its best checkpoint.
+    void add(const std::vector<Contender>& checkpoints, const Criterion& criterion) {
+        const auto best = find_winner(checkpoints, criterion);
+        if (!best) {
+            return;
+        }
+        const FoldScores& scores = checkpoints[*best].scores;
+        behind_in_a_row =
+            leader && scores.is_clearly_behind(*leader, criterion) ? behind_in_a_row + 1 : 0;
+        if (!leader || criterion.merit(scores.mean()) > criterion.merit(leader->mean())) {
+            leader = scores;
+        }
+    }
+};
+
+bool starts_a_walk(const Method& candidate) {
+    return candidate.settings.empty() || candidate.settings.back().place == 0;
+}
+
 std::size_t require_winner(const std::vector<Contender>& contenders, const Criterion& criterion) {
     if (const auto winner = find_winner(contenders, criterion)) {
         return *winner;
@@ -144,28 +168,44 @@ EstimatorRun::Choice EstimatorRun::choose(const std::vector<const Partition*>& p
     const std::vector<Method>& candidates = estimator_.candidates;
     const std::size_t width = partitions.size();
     std::vector<Scored> grid(candidates.size() * width);
-    setting_.data.runtime().parallel_for(grid.size(), [&](std::size_t i) {
-        grid[i].setback = attempt([&] {
-            TrainingPlan task = plan(candidates[i / width], *partitions[i % width],
-                                     fmt::format("{}-{}", purpose, i));
-            task.criterion = &*estimator_.select;
-            Training training = train(task);
-            grid[i].times = std::move(training.times);
-            grid[i].scores = std::move(training.scores);
+    const auto score_candidates = [&](std::size_t first, std::size_t count) {
+        setting_.data.runtime().parallel_for(count * width, [&](std::size_t offset) {
+            const std::size_t i = (first * width) + offset;
+            grid[i].setback = attempt([&] {
+                TrainingPlan task = plan(candidates[i / width], *partitions[i % width],
+                                         fmt::format("{}-{}", purpose, i));
+                task.criterion = &*estimator_.select;
+                Training training = train(task);
+                grid[i].times = std::move(training.times);
+                grid[i].scores = std::move(training.scores);
+            });
         });
-    });
+    };
+    if (estimator_.patience == 0) {
+        score_candidates(0, candidates.size());
+    }
 
     Choice choice;
     std::vector<Setback> setbacks;
+    Walk walk;
     for (std::size_t i = 0; i < candidates.size(); ++i) {
+        if (estimator_.patience > 0) {
+            walk = starts_a_walk(candidates[i]) ? Walk{} : walk;
+            if (walk.behind_in_a_row == estimator_.patience) {
+                setting_.progress.advance(static_cast<double>(width));
+                continue;
+            }
+            score_candidates(i, 1);
+        }
         const auto row = std::span<const Scored>(grid).subspan(i * width, width);
         const auto bad = std::ranges::find_if(row, [](const Scored& s) { return !!s.setback; });
         if (bad != row.end()) {
             setbacks.push_back(*bad->setback);
-        } else {
-            std::ranges::move(contenders_of(candidates[i], row),
-                              std::back_inserter(choice.contenders));
+            continue;
         }
+        std::vector<Contender> checkpoints = contenders_of(candidates[i], row);
+        walk.add(checkpoints, *estimator_.select);
+        std::ranges::move(checkpoints, std::back_inserter(choice.contenders));
     }
     if (choice.contenders.empty()) {
         setbacks.front().reason.insert(0, width > 1 ? "in a fold, " : "");
@@ -215,8 +255,13 @@ void EstimatorRun::fit() {
 }
 
 void EstimatorRun::notice_edges() {
+    // Where the next value scores the very same, the setting has ceased to matter.
+    const bool is_level =
+        chosen() + 1 < contenders().size() && contenders()[chosen() + 1].method != &method() &&
+        method().settings.size() == 1 &&
+        contenders()[chosen() + 1].scores.mean() == contenders()[chosen()].scores.mean();
     for (const Setting& setting : method().settings) {
-        if (setting.at_edge) {
+        if (setting.at_edge && !is_level) {
             say(false, fmt::format("The chosen {}, {:.3g}, is at the edge of its grid; a better "
                                    "value may lie beyond it.",
                                    setting.path, *setting.value.number()));

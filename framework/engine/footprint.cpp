@@ -79,8 +79,9 @@ private:
         // Spectral fits on one fold share its decomposition. In a larger grid, the quick fits and
         // the skipped ones keep the number of those at their peak low.
         constexpr std::size_t most_at_once = 10;
-        const std::size_t apart =
-            method.trainer.provides<Spectral>() ? 1 : estimator.candidates.size();
+        const std::size_t apart = method.trainer.provides<Spectral>() || estimator.patience > 0
+                                      ? 1
+                                      : estimator.candidates.size();
         trainings_at_once_ = std::max(trainings_at_once_,
                                       static_cast<double>(std::min(apart * folds, most_at_once)));
     }

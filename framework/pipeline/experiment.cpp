@@ -251,8 +251,10 @@ private:
         }
         Combinations over;
         if (Value* select = optional_map(entry, "select", "{by: METRIC}")) {
-            diagnostics_.check_keys(*select, {"by", "folds", "over"}, "`select`");
+            diagnostics_.check_keys(*select, {"by", "folds", "over", "patience"}, "`select`");
             estimator.select = read_criterion(*select, "`select`", estimator.metrics);
+            estimator.patience =
+                integer_field(*select, "patience", 0, 1, max_candidates, diagnostics_);
             over = read_over(*select);
         }
         Value bare = entry;

@@ -39,6 +39,9 @@ struct Estimator {
     /// At least one.
     std::vector<Method> candidates;
     std::optional<Criterion> select;
+    /// So many candidates in a row that are clearly behind end a walk along the last key of `over`.
+    /// With 0, all are tried.
+    std::size_t patience = 0;
     /// What training starts from: the path of a saved model, or an earlier estimator's name.
     std::optional<Value> start;
     bool starts_from_estimator = false;

@@ -49,12 +49,13 @@ estimators:
     about: Sets weak couplings to exactly zero, as many as predicts held-out rows best.
     model: gebm
     trainer: {use: graphical_lasso, lambda_units: sampling_error, tolerance: 1e-3,
-              max_variables: 1000}
+              max_variables: 5000, max_pairs: 500000}
     select:
       by: test_log_likelihood
       folds: 5
       # In units of sqrt(log N / M). Weaker penalties are slow, and near maximum likelihood.
-      over: {trainer.lambda: [0.25, 0.4, 0.65, 1, 1.7, 3]}
+      over: {trainer.lambda: [3, 1.7, 1, 0.65, 0.4, 0.25]}
+      patience: 1
 best: {by: test_log_likelihood, folds: 5, baseline: maximum_likelihood, outputs: chosen}
 analyses: [spectra, skewness]
 outputs: [couplings, covariance, {use: edges, nodes: true}]

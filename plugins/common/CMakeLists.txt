@@ -1,7 +1,7 @@
 ebmlab_common_library(numerics
     TOPICS blend clouds descent gaussian ising potts rbm score significance sparse spectra
            synthetic theory thermal
-    ALONE ising/conditionals.cpp potts/kernels.cpp score/activation.cpp
+    ALONE ising/conditionals.cpp potts/kernels.cpp score/activation.cpp sparse/kernels.cpp
     LINK common_tables ebmlab::toolkit hwy::hwy)
 
 # A file's time goes to splitting its lines and reading their numbers.

@@ -1,8 +1,10 @@
-#include "common/sparse/dual_ascent.hpp"
+#include "common/sparse/component_lasso.hpp"
+#include "common/sparse/components.hpp"
 
 #include <ebmlab/capabilities/spectral.hpp>
 #include <ebmlab/trainer.hpp>
 
+#include <deque>
 #include <fmt/format.h>
 
 namespace ebmlab {
@@ -16,122 +18,148 @@ struct Settings {
     double tolerance = 1e-7;
     std::size_t iterations = 1000;
     std::optional<std::size_t> max_variables;
+    std::optional<std::size_t> max_pairs;
 };
 
-/// All is kept in units of the standard deviations, so that the tolerance means the same for every
-/// variable.
+/// A constant variable gets the average.
+arma::vec positive_variances(const arma::mat& covariance, Context& context) {
+    arma::vec variances = covariance.diag();
+    const double typical = arma::mean(variances);
+    if (typical <= 0.0) {
+        throw Skipped("no variable varies");
+    }
+    if (variances.min() <= 0.0) {
+        context.notice("The graphical lasso gave constant variables the average variance and no "
+                       "edges; `drop_constant` sets them aside.");
+    }
+    variances.transform([=](double each) { return each > 0.0 ? each : typical; });
+    return variances;
+}
+
+/// The penalty on a pair is the product of their prices.
+arma::vec prices_of(const arma::mat& covariance, const Settings& settings) {
+    arma::vec prices(covariance.n_rows);
+    for (std::size_t i = 0; i < prices.n_elem; ++i) {
+        const double variance = covariance.at(i, i);
+        const double unit = settings.lambda_units == LambdaUnits::absolute ? 1.0 : variance;
+        prices[i] = variance > 0.0 ? std::sqrt(settings.lambda * unit) : arma::datum::inf;
+    }
+    return prices;
+}
+
+std::vector<arma::uvec> affordable_components(const arma::mat& covariance, const arma::vec& prices,
+                                              const Settings& settings) {
+    const auto require_at_most = [](std::optional<std::size_t> limit, std::string_view key,
+                                    std::size_t count, std::string_view what) {
+        if (limit && count > *limit) {
+            throw Skipped(fmt::format("{} {} would be slow; to wait for it, raise the trainer's "
+                                      "`{}` from {}",
+                                      count, what, key, *limit));
+        }
+    };
+    const sparse::Components components = sparse::components_of(covariance, prices);
+    std::vector<arma::uvec> lists = components.members();
+    std::size_t largest = 0;
+    for (const arma::uvec& members : lists) {
+        largest = std::max<std::size_t>(largest, members.n_elem);
+    }
+    require_at_most(settings.max_variables, "max_variables", largest, "connected variables");
+    require_at_most(settings.max_pairs, "max_pairs", components.links(), "pairs above the penalty");
+    return lists;
+}
+
+/// Solves one component after another.
 class LassoRun final : public Run {
 public:
     LassoRun(const Problem& problem, const Settings& settings, Context& context)
         : model_(problem.model.as<PrecisionModel>()), mean_(problem.objective.moments().mean()),
-          settings_(settings), correlations_(problem.objective.moments().covariance()),
-          weights_(inverse_deviations(correlations_.diag(), context)),
-          prices_(settings.lambda_units == LambdaUnits::absolute
-                      ? weights_
-                      : arma::vec(arma::ones(mean_.n_elem))) {
-        ascent_.coefficients.zeros(mean_.n_elem, mean_.n_elem);
-        // The start must be positive definite and within lambda of the data, even when M < N.
-        correlations_.diag().zeros();
-        correlations_ %= weights_ * weights_.t();
-        const double largest = arma::abs(correlations_ / (prices_ * prices_.t())).max();
-        ascent_.dual =
-            correlations_ * (1.0 - (settings.lambda / std::max(largest, settings.lambda)));
-        ascent_.dual.diag().ones();
+          settings_(settings) {
+        const arma::mat& covariance = problem.objective.moments().covariance();
+        variances_ = positive_variances(covariance, context);
+        const arma::vec prices = prices_of(covariance, settings);
+        for (arma::uvec& members : affordable_components(covariance, prices, settings)) {
+            if (members.n_elem > 1) {
+                total_work_ += work_of(members);
+                lassos_.emplace_back(covariance(members, members), prices(members),
+                                     sparse::ComponentLasso::Limits{.tolerance = settings.tolerance,
+                                                                    .sweeps = settings.iterations});
+                members_.push_back(std::move(members));
+            }
+        }
     }
 
     Step advance(Context& /*context*/) override {
-        constexpr std::size_t columns_per_step = 256;
-        const std::size_t end = std::min<std::size_t>(column_ + columns_per_step, mean_.n_elem);
-        for (; column_ < end; ++column_) {
-            update(column_);
+        for (; current_ < lassos_.size() && lassos_[current_].has_ended(); ++current_) {
+            done_work_ += work_of(members_[current_]);
         }
-        if (column_ == mean_.n_elem) {
-            column_ = 0;
-            ++sweep_;
-            const bool was_exact = accuracy() <= settings_.tolerance;
-            last_change_ = std::exchange(change_, 0.0);
-            const bool converged = was_exact && last_change_ <= settings_.tolerance;
-            if (converged || sweep_ >= settings_.iterations) {
-                return finish(converged);
-            }
+        if (current_ == lassos_.size()) {
+            return finish();
         }
-        return {.progress = std::clamp(std::log(last_change_ + settings_.tolerance) /
-                                           std::log(settings_.tolerance),
-                                       0.0, 1.0)};
+        sparse::ComponentLasso& lasso = lassos_[current_];
+        lasso.advance();
+        const double share = std::clamp(std::log(lasso.last_change() + settings_.tolerance) /
+                                            std::log(settings_.tolerance),
+                                        0.0, 1.0);
+        return {.progress = (done_work_ + (share * work_of(members_[current_]))) / total_work_};
     }
 
     void save(Archive& archive) const override {
-        archive.put_version(1);
-        archive.put_matrix("dual", ascent_.dual);
-        archive.put_matrix("coefficients", ascent_.coefficients);
-        archive.put("position", Archive::Words{sweep_, column_});
-        archive.put_vector("changes", {change_, last_change_});
+        archive.put_version(2);
+        for (std::size_t i = 0; i < lassos_.size(); ++i) {
+            Archive own;
+            lassos_[i].save(own);
+            archive.put_group(fmt::format("component_{}", i), own);
+        }
     }
 
     void restore(const Archive& archive) override {
-        archive.require_version(1);
-        const Archive::Words& position = archive.words("position");
-        if (position.size() != 2 || position[1] >= mean_.n_elem) {
-            throw InputError("the saved position of `graphical_lasso` is damaged");
+        archive.require_version(2);
+        // Version 1 has no components, so such a run starts again, towards the same optimum.
+        for (std::size_t i = 0; i < lassos_.size() && !archive.has("dual"); ++i) {
+            lassos_[i].restore(archive.group(fmt::format("component_{}", i)));
         }
-        sweep_ = position[0];
-        column_ = position[1];
-        ascent_.dual = archive.matrix("dual", mean_.n_elem, mean_.n_elem);
-        ascent_.coefficients = archive.matrix("coefficients", mean_.n_elem, mean_.n_elem);
-        change_ = archive.vector("changes", 2)[0];
-        last_change_ = archive.vector("changes", 2)[1];
     }
 
 private:
-    static arma::vec inverse_deviations(arma::vec variances, Context& context) {
-        const double typical = arma::mean(variances);
-        if (typical <= 0.0) {
-            throw Skipped("no variable varies");
-        }
-        if (variances.min() <= 0.0) {
-            context.notice(
-                "The graphical lasso gave constant variables the average variance and no "
-                "edges; `drop_constant` sets them aside.");
-        }
-        variances.transform(
-            [=](double each) { return 1.0 / std::sqrt(each > 0.0 ? each : typical); });
-        return variances;
+    static double work_of(const arma::uvec& members) {
+        return std::pow(static_cast<double>(members.n_elem), 2);
     }
 
-    /// Early regressions need not be exact, but errors near the penalty could make W indefinite.
-    [[nodiscard]] double accuracy() const {
-        const double least_penalty = settings_.lambda * prices_.min() * prices_.min();
-        return 0.02 * std::max(std::min(last_change_, least_penalty), 1e-13);
-    }
+    [[nodiscard]] arma::mat unlinked_precision() const { return arma::diagmat(1.0 / variances_); }
 
-    void update(std::size_t column) {
-        const arma::vec penalties = prices_ * (settings_.lambda * prices_[column]);
-        change_ = std::max(change_,
-                           ascent_.update(correlations_, column, penalties.memptr(), accuracy()));
-        if (change_ >= sparse::DualAscent::diverged) {
-            throw Skipped("the covariance is too close to singular for so weak a penalty; raise "
-                          "`lambda`, or `standardize` the data");
+    [[nodiscard]] Ending ending() const {
+        std::size_t sweeps = 1;
+        for (const sparse::ComponentLasso& lasso : lassos_) {
+            if (!lasso.is_converged()) {
+                return {.converged = false,
+                        .reason = fmt::format("the covariance still moved by {:.2g} in iteration "
+                                              "{}; raise `iterations` or `lambda`",
+                                              lasso.last_change(), lasso.sweeps())};
+            }
+            sweeps = std::max(sweeps, lasso.sweeps());
         }
+        return {.reason = fmt::format("converged in {} iterations at a penalty of {:.4g}", sweeps,
+                                      settings_.lambda)};
     }
 
-    [[nodiscard]] Step finish(bool converged) const {
-        arma::mat precision = ascent_.precision(weights_);
-        const std::string reason =
-            converged ? fmt::format("converged in {} iterations at a penalty of {:.4g}", sweep_,
-                                    settings_.lambda)
-                      : fmt::format("the covariance still moved by {:.2g} in iteration {}; raise "
-                                    "`iterations` or `lambda`",
-                                    last_change_, sweep_);
+    [[nodiscard]] Step finish() const {
+        arma::mat precision = unlinked_precision();
+        for (std::size_t i = 0; i < lassos_.size(); ++i) {
+            const arma::sp_mat block = lassos_[i].precision();
+            for (auto cell = block.begin(); cell != block.end(); ++cell) {
+                precision.at(members_[i][cell.row()], members_[i][cell.col()]) = *cell;
+            }
+        }
         try {
             return {.checkpoint = model_.from_precision(mean_, std::move(precision)),
-                    .ending = Ending{.converged = converged, .reason = reason}};
+                    .ending = ending()};
         } catch (const std::domain_error&) {
             // The regressions agree on one matrix only at the optimum; W is valid all along.
-            arma::mat inverse;
-            if (!arma::inv_sympd(inverse, ascent_.dual)) {
-                throw Skipped("the fit is singular to working precision; raise `lambda`");
+            arma::mat dense = unlinked_precision();
+            for (std::size_t i = 0; i < lassos_.size(); ++i) {
+                dense(members_[i], members_[i]) = lassos_[i].dense_precision();
             }
-            return {.checkpoint = model_.from_precision(mean_, inverse % (weights_ * weights_.t())),
+            return {.checkpoint = model_.from_precision(mean_, std::move(dense)),
                     .ending =
                         Ending{.converged = false,
                                .reason = "it stopped before the sparse precision was positive "
@@ -143,18 +171,13 @@ private:
     const PrecisionModel& model_;
     const arma::vec& mean_;
     Settings settings_;
-    /// With a zero diagonal.
-    arma::mat correlations_;
-    /// The inverse standard deviations.
-    arma::vec weights_;
-    /// The penalty on a pair of standardised variables is lambda times the price of each.
-    arma::vec prices_;
-    sparse::DualAscent ascent_;
-    std::size_t sweep_ = 0;
-    std::size_t column_ = 0;
-    /// The largest move of an entry of W, in this sweep and the one before.
-    double change_ = 0.0;
-    double last_change_ = 1.0;
+    arma::vec variances_;
+    /// One of each for every component of several variables.
+    std::vector<arma::uvec> members_;
+    std::deque<sparse::ComponentLasso> lassos_;
+    std::size_t current_ = 0;
+    double done_work_ = 0.0;
+    double total_work_ = 0.0;
 };
 
 class GraphicalLasso final : public Trainer, public Settings {
@@ -179,7 +202,11 @@ public:
         spec.param("iterations", &Settings::iterations, "The most passes over all variables.")
             .at_least(1);
         spec.param("max_variables", &Settings::max_variables,
-                   "Skip the fit on data with more variables, to keep a comparison quick.")
+                   "Skip the fit if covariances above the penalty connect more variables than "
+                   "this, to keep a comparison quick.")
+            .at_least(1);
+        spec.param("max_pairs", &Settings::max_pairs,
+                   "Skip the fit if more pairs than this have a covariance above the penalty.")
             .at_least(1);
         spec.needs<PrecisionModel>().reads(Part::moments);
     }
@@ -187,13 +214,7 @@ public:
     [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
                                              Context& context) const override {
         const auto width = static_cast<double>(problem.objective.samples().width());
-        if (max_variables && width > static_cast<double>(*max_variables)) {
-            throw Skipped(
-                fmt::format("{} variables would be slow; to wait for it, raise the trainer's "
-                            "`max_variables` from {}",
-                            width, *max_variables));
-        }
-        context.require_memory(6.0 * sizeof(double) * width * width, "the graphical lasso");
+        context.require_memory(4.0 * sizeof(double) * width * width, "the graphical lasso");
         Settings settings = static_cast<const Settings&>(*this);
         if (lambda_units == LambdaUnits::sampling_error) {
             const double count = std::max(1.0, problem.objective.samples().degrees_of_freedom());

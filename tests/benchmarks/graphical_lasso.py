@@ -17,15 +17,14 @@ from sklearn.covariance import graphical_lasso
 from threadpoolctl import threadpool_limits
 
 Matrix = NDArray[np.float64]
-N = 500
-M = 1000
-TARGET = 4.0
+# How many times faster than each peer ebmlab must be, at its default tolerance.
+TARGETS = {"scikit-learn": 4.0, "glassoFast": 2.0}
 R_PROGRAM = """
-a <- commandArgs(TRUE); n <- as.integer(a[4])
+a <- commandArgs(TRUE); n <- as.integer(a[5])
 s <- matrix(readBin(a[1], "double", n * n), n)
 rho <- matrix(as.numeric(a[3]), n, n); diag(rho) <- 0
 seconds <- Inf
-for (run in 1:3) {
+for (run in 1:as.integer(a[4])) {
     used <- system.time(fit <- glassoFast::glassoFast(s, rho))
     seconds <- min(seconds, used[[1]] + used[[2]])
 }
@@ -33,15 +32,26 @@ writeBin(as.vector(fit$wi), a[2]); cat(seconds)
 """
 
 
-def sample_correlations() -> Matrix:
-    """Of M rows from a law in which 1% of the pairs are edges."""
+def network_correlations(count: int, width: int) -> Matrix:
+    """Of rows from a law in which 1% of the pairs are edges."""
+    shape = (width, width)
     random = np.random.default_rng(1)
-    sizes = random.uniform(0.3, 0.6, (N, N)) * random.choice([-1, 1], (N, N))
-    upper = np.triu(sizes * (random.random((N, N)) < 0.01), 1)
+    sizes = random.uniform(0.3, 0.6, shape) * random.choice([-1, 1], shape)
+    upper = np.triu(sizes * (random.random(shape) < 0.01), 1)
     precision = upper + upper.T
-    precision += (0.3 - np.linalg.eigvalsh(precision)[0]) * np.eye(N)
-    rows = random.standard_normal((M, N)) @ np.linalg.inv(np.linalg.cholesky(precision))
+    precision += (0.3 - np.linalg.eigvalsh(precision)[0]) * np.eye(width)
+    rows = random.standard_normal((count, width)) @ np.linalg.inv(np.linalg.cholesky(precision))
     return np.asarray(np.corrcoef(rows.T))
+
+
+def ancestry_correlations(count: int, width: int) -> Matrix:
+    """Each variable is noise plus shares of two earlier ones, which gives it about six edges."""
+    random = np.random.default_rng(1)
+    columns = random.standard_normal((width, count))
+    for i in range(2, width):
+        shares = random.uniform(0.2, 0.4, 2) * random.choice([-1, 1], 2)
+        columns[i] += shares @ columns[random.choice(i, 2, replace=False)]
+    return np.asarray(np.corrcoef(columns))
 
 
 def objective(precision: Matrix, covariance: Matrix, penalty: float) -> float:
@@ -50,16 +60,19 @@ def objective(precision: Matrix, covariance: Matrix, penalty: float) -> float:
     return float(fit + penalty * off_diagonal)
 
 
-def run(command: list[str], covariance: Matrix, penalty: float, last: str) -> tuple[float, float]:
-    """The seconds and the objective of a program that reads and writes raw matrices."""
+def run(
+    command: list[str], covariance: Matrix, penalty: float, runs: int, last: str
+) -> tuple[float, float]:
+    """The least seconds and the objective of a program that reads and writes raw matrices."""
     with tempfile.TemporaryDirectory() as folder:
         given, fitted = Path(folder) / "covariance", Path(folder) / "precision"
         covariance.tofile(given)
         seconds = subprocess.check_output(
-            [*command, str(given), str(fitted), str(penalty), last],
+            [*command, str(given), str(fitted), str(penalty), str(runs), last],
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
         )
-        return float(seconds), objective(np.fromfile(fitted).reshape(N, N), covariance, penalty)
+        precision = np.fromfile(fitted).reshape(covariance.shape)
+        return float(seconds), objective(precision, covariance, penalty)
 
 
 def has_glasso_fast() -> bool:
@@ -71,29 +84,40 @@ def has_glasso_fast() -> bool:
 
 
 def compare(program: str, covariance: Matrix, penalty: float) -> bool:
-    start = time.process_time()
-    precision = graphical_lasso(covariance, penalty)[1]
-    peer = time.process_time() - start, objective(precision, covariance, penalty)
-    results = {"scikit-learn": peer}
+    width = len(covariance)
+    is_small = width <= 1000
+    runs = 9 if is_small else 1
+    results = {}
+    if is_small:
+        start = time.process_time()
+        precision = graphical_lasso(covariance, penalty)[1]
+        seconds = time.process_time() - start
+        results["scikit-learn"] = seconds, objective(precision, covariance, penalty)
     if has_glasso_fast():
-        results["glassoFast"] = run(["Rscript", "-e", R_PROGRAM], covariance, penalty, str(N))
+        peer = ["Rscript", "-e", R_PROGRAM]
+        results["glassoFast"] = run(peer, covariance, penalty, runs, str(width))
     else:
         print("glassoFast is left out: no Rscript on the path has that package")
-    results["ebmlab, tolerance 1e-4"] = run([program], covariance, penalty, "1e-4")
-    results["ebmlab, default 1e-7"] = ours = run([program], covariance, penalty, "1e-7")
-    print(f"lambda {penalty}: objective {ours[1]:.6f} (target: {TARGET} times scikit-learn)")
+    results["ebmlab"] = ours = run([program], covariance, penalty, runs, "1e-7")
+    results["ebmlab, tolerance 1e-4"] = run([program], covariance, penalty, runs, "1e-4")
+    print(f"{width} variables, lambda {penalty}: objective {ours[1]:.6f}")
+    passed = True
     for name, (seconds, value) in results.items():
         print(
             f"  {name:24} {seconds:7.3f} s, {seconds / ours[0]:6.2f} times the default's, "
             f"objective {value - ours[1]:+.1e}"
+            + (f" (target: {TARGETS[name]} times)" if name in TARGETS else "")
         )
-    return peer[0] >= TARGET * ours[0] and ours[1] <= peer[1] + 1e-9
+        if name in TARGETS:
+            passed &= seconds >= TARGETS[name] * ours[0] and ours[1] <= value + 1e-9
+    return passed
 
 
 def main() -> int:
     with threadpool_limits(1):
-        covariance = sample_correlations()
+        covariance = network_correlations(1000, 500)
         passed = [compare(sys.argv[1], covariance, penalty) for penalty in (0.1, 0.05)]
+        passed.append(compare(sys.argv[1], ancestry_correlations(1000, 5000), 0.1))
     return 0 if all(passed) else 1
 
 

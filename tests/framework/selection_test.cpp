@@ -79,6 +79,48 @@ metrics: [train_log_likelihood]
     BOOST_TEST(std::abs(plain.at(0, "behind_error").number() - (arma::stddev(gap) / 2)) < 1e-10);
 }
 
+BOOST_AUTO_TEST_CASE(patience_ends_a_walk_once_values_are_clearly_behind) {
+    const arma::mat rows = make_rows();
+    const auto tried = [&](std::string_view patience, std::string_view other_key = "") {
+        const Outcome run = run_on(rows, fmt::format(R"(
+estimators:
+  ridge:
+    correctors: [spectral_l1, l2]
+    model: gebm
+    trainer: closed_form
+    select:
+      by: test_log_likelihood
+      folds: 4
+      patience: {}
+      over: {{correctors.l2.lambda: [0{}], correctors.spectral_l1.lambda: [3, 0.03, 0.02, 10, 0.04, 20, 30, 0.05]}}
+)",
+                                                     patience, other_key));
+        BOOST_TEST_REQUIRE(run.status == 0, run.err);
+        return run.table("selection").size();
+    };
+    // 0.02 is behind 0.03, but within the noise.
+    const arma::vec gap = folds_by_hand(rows, 0.03) - folds_by_hand(rows, 0.02);
+    BOOST_TEST_REQUIRE((arma::mean(gap) > 0.0 && arma::mean(gap) < arma::stddev(gap)), gap);
+    BOOST_TEST(tried("null") == 8U);
+    BOOST_TEST(tried("1") == 4U);
+    BOOST_TEST(tried("2") == 7U);
+    BOOST_TEST(tried("1", ", 1e-12") == 8U);
+}
+
+BOOST_AUTO_TEST_CASE(a_first_value_that_ties_with_the_next_is_at_no_edge) {
+    const auto is_at_edge = [](std::string_view lambdas) {
+        const Outcome run = run_on(
+            make_rows(),
+            fmt::format("estimators: {{e: {{model: gebm, trainer: graphical_lasso, select: {{by: "
+                        "train_log_likelihood, over: {{trainer.lambda: {}}}}}}}}}",
+                        lambdas));
+        BOOST_TEST_REQUIRE(run.status == 0, run.err);
+        return contains(run.err, "edge of its grid");
+    };
+    BOOST_TEST(is_at_edge("[0.1, 0.2, 0.3]"));
+    BOOST_TEST(!is_at_edge("[4, 3, 2]"));
+}
+
 BOOST_AUTO_TEST_CASE(test_rows_are_the_last_or_rolling_windows) {
     const arma::mat rows = make_rows();
     const std::string rest = "\nestimators: {e: {model: gebm, trainer: closed_form}}\n"

@@ -113,12 +113,16 @@ std::string Raster::element(Script& script, double x_first, double x_last, doubl
         }
         lines += '\n';
     }
-    script.add("set palette defined {}; set cbrange [0:1]", palette);
-    return fmt::format("{} matrix using ({:.8f} + ($1 + 0.5) * {:.8e}):({:.8f} + ($2 + 0.5) * "
-                       "{:.8e}):($3 / {:.1f}) with image",
-                       script.data(lines), x_first,
-                       (x_last - x_first) / static_cast<double>(columns), y_first,
-                       (y_last - y_first) / static_cast<double>(rows), shades);
+    script.add("set palette defined {}; set cbrange [0:{}]", palette, shades);
+    // The second axes count cells. To place them by `using` would cost gnuplot several system
+    // calls for each.
+    const auto span_in_cells = [](double first, double last, std::size_t count) {
+        const double size = (last - first) / static_cast<double>(count);
+        return fmt::format("[{:.8f}:{:.8f}]", (-first / size) - 0.5, ((1.0 - first) / size) - 0.5);
+    };
+    script.add("set x2range {}; set y2range {}", span_in_cells(x_first, x_last, columns),
+               span_in_cells(y_first, y_last, rows));
+    return script.data(lines) + " matrix axes x2y2 with image";
 }
 
 double Raster::color_bar_width() const {

@@ -60,23 +60,23 @@ void converge(sparse::DualAscent& ascent, const arma::mat& correlations, const a
     double change = expected_move;
     for (int sweep = 0; sweep < most_sweeps; ++sweep) {
         context.check_cancelled();
-        const double accuracy = 0.02 * std::max(std::min(change, least_penalty), 1e-13);
+        const auto stride = sparse::Stride::after(change, least_penalty);
         change = 0.0;
         for (std::size_t column = 0; column < correlations.n_cols; ++column) {
-            change = std::max(
-                change, ascent.update(correlations, column, penalties.colptr(column), accuracy));
+            change = std::max(change, ascent.update(column, correlations.colptr(column),
+                                                    penalties.colptr(column), 1.0, stride));
             if (change >= sparse::DualAscent::diverged) {
                 throw Skipped("the covariance is too close to singular for its lassos");
             }
         }
-        if (std::max(change, accuracy) <= tolerance) {
+        if (std::max(change, stride.accuracy) <= tolerance) {
             return;
         }
     }
 }
 
 arma::mat definite_precision(const sparse::DualAscent& ascent, const arma::vec& weights) {
-    arma::mat precision = ascent.precision(weights);
+    arma::mat precision(ascent.precision(weights));
     if (arma::mat factor; precision.is_finite() && arma::chol(factor, precision, "lower")) {
         return precision;
     }
@@ -104,10 +104,11 @@ std::vector<arma::mat> SparseMembers::fit(const arma::mat& covariance, const Con
         const arma::mat penalties = penalties_of(lasso_members[k], unit, width, precisions);
         sparse::DualAscent& ascent = solutions_[k];
         if (is_first) {
-            ascent = k == 0 ? sparse::DualAscent{.dual = identity,
-                                                 .coefficients = arma::mat(width, width),
-                                                 .lasso = {}}
-                            : solutions_[std::min(k - 1, pilot_member)];
+            ascent =
+                k == 0 ? sparse::DualAscent{.dual = identity,
+                                            .regressions = std::vector<sparse::Coefficients>(width),
+                                            .lasso = {}}
+                       : solutions_[std::min(k - 1, pilot_member)];
             pull_within(ascent.dual, correlations, penalties);
         }
         converge(ascent, correlations, penalties, is_first ? 1.0 : 1e3 * tolerance_, tolerance_,

@@ -1,121 +1,169 @@
 #include "common/sparse/lasso.hpp"
 
+#include "common/sparse/kernels.hpp"
+
 #include <algorithm>
-#include <cblas.h>
 
 namespace ebmlab::sparse {
 namespace {
 
-void add_multiple(double factor, const double* column, std::vector<double>& sum) {
-    cblas_daxpy(static_cast<blasint>(sum.size()), factor, column, 1, sum.data(), 1);
+void drop_zeros(Coefficients& coefficients) {
+    auto& [places, values] = coefficients;
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < places.size(); ++k) {
+        places[kept] = places[k];
+        values[kept] = values[k];
+        kept += values[k] != 0.0 ? 1 : 0;
+    }
+    places.resize(kept);
+    values.resize(kept);
+}
+
+/// Both lists of places ascend, and so does the result.
+void insert_zeros(std::span<const std::uint32_t> entering, Coefficients& coefficients) {
+    auto& [places, values] = coefficients;
+    std::size_t old = places.size();
+    places.resize(old + entering.size());
+    values.resize(places.size());
+    for (std::size_t left = entering.size(); left > 0;) {
+        const std::size_t last = old + left - 1;
+        if (old > 0 && places[old - 1] > entering[left - 1]) {
+            --old;
+            places[last] = places[old];
+            values[last] = values[old];
+        } else {
+            places[last] = entering[--left];
+            values[last] = 0.0;
+        }
+    }
 }
 
 } // namespace
 
-const std::vector<double>& Lasso::solve(const Problem& problem, std::span<double> coefficients,
+const std::vector<double>& Lasso::solve(const Problem& problem, Coefficients& coefficients,
                                         double tolerance) {
-    active_.clear();
-    for (std::size_t i = 0; i < coefficients.size(); ++i) {
-        if (coefficients[i] != 0.0) {
-            active_.push_back(i);
-        }
+    if (problem.forecast != nullptr && !coefficients.places.empty()) {
+        admit(problem, problem.forecast, -tolerance, coefficients);
     }
     constexpr int most_rounds = 100;
     for (int round = 1;; ++round) {
-        solve_active(problem, coefficients, tolerance);
-        std::erase_if(active_, [&](std::size_t i) { return coefficients[i] == 0.0; });
-        product_.assign(coefficients.size(), 0.0);
-        for (const std::size_t i : active_) {
-            add_multiple(coefficients[i], problem.gram.colptr(i), product_);
-        }
-        if (round == most_rounds || !admit_violators(problem, coefficients, tolerance)) {
+        copy_block(problem, coefficients);
+        solve_block(coefficients.values, tolerance);
+        drop_zeros(coefficients);
+        multiply(problem, coefficients);
+        if (round == most_rounds || !admit(problem, product_.data(), tolerance, coefficients)) {
             return product_;
         }
     }
 }
 
-bool Lasso::admit_violators(const Problem& problem, std::span<const double> coefficients,
-                            double tolerance) {
-    std::vector<std::pair<double, std::size_t>> violators;
-    for (std::size_t i = 0; i < coefficients.size(); ++i) {
-        const double excess = std::abs(problem.target[i] - product_[i]) - problem.penalties[i];
-        if (excess > tolerance && coefficients[i] == 0.0 && i != problem.excluded) {
-            violators.emplace_back(excess, i);
+const std::vector<double>& Lasso::solve(const Problem& problem, std::span<double> coefficients,
+                                        double tolerance) {
+    Coefficients active;
+    for (std::uint32_t i = 0; i < coefficients.size(); ++i) {
+        if (coefficients[i] != 0.0) {
+            active.places.push_back(i);
+            active.values.push_back(std::exchange(coefficients[i], 0.0));
         }
     }
+    solve(problem, active, tolerance);
+    for (std::size_t k = 0; k < active.places.size(); ++k) {
+        coefficients[active.places[k]] = active.values[k];
+    }
+    return product_;
+}
+
+/// Makes active those that `fitted` leaves beyond their penalty, and says whether there were any.
+bool Lasso::admit(const Problem& problem, const double* fitted, double margin,
+                  Coefficients& active) {
+    beyond_.resize(problem.target.size());
+    const std::size_t count = find_beyond(problem.target, fitted, problem.penalties.data(),
+                                          problem.scale, margin, beyond_.data());
+    entering_.clear();
+    std::ranges::set_difference(std::span(beyond_).first(count), active.places,
+                                std::back_inserter(entering_));
+    std::erase(entering_, problem.excluded);
     // Among correlated variables nearly all violate at first, and the worst few cure the others.
-    const std::size_t admitted = std::min(violators.size(), 48 + active_.size());
-    std::ranges::nth_element(violators, violators.begin() + static_cast<std::ptrdiff_t>(admitted),
-                             std::greater{});
-    for (std::size_t k = 0; k < admitted; ++k) {
-        active_.push_back(violators[k].second);
+    if (const std::size_t most = 48 + active.places.size(); entering_.size() > most) {
+        std::ranges::nth_element(entering_, entering_.begin() + static_cast<std::ptrdiff_t>(most),
+                                 std::greater{}, [&](std::uint32_t i) {
+                                     return std::abs(problem.target[i] - fitted[i]) -
+                                            (problem.scale * problem.penalties[i]);
+                                 });
+        entering_.resize(most);
+        std::ranges::sort(entering_);
     }
-    std::ranges::sort(active_);
-    return admitted > 0;
+    insert_zeros(entering_, active);
+    return !entering_.empty();
 }
 
-void Lasso::solve_active(const Problem& problem, std::span<double> coefficients, double tolerance) {
-    const std::size_t size = active_.size();
-    block_.resize(size * size);
-    values_.resize(size);
-    residual_.resize(size);
+void Lasso::copy_block(const Problem& problem, const Coefficients& active) {
+    const std::vector<std::uint32_t>& places = active.places;
+    const std::size_t size = places.size();
+    const std::size_t stride = (size + block_padding - 1) / block_padding * block_padding;
+    block_.resize(std::max(block_.size(), size * stride));
+    residual_.assign(stride, 0.0);
     penalties_.resize(size);
-    for (std::size_t k = 0; k < size; ++k) {
-        const double* column = problem.gram.colptr(active_[k]);
-        double* copy = &block_[k * size];
-        for (std::size_t i = 0; i < size; ++i) {
-            copy[i] = column[active_[i]];
+    columns_.resize(size);
+    // Each pair is read once, as W is far from the cache.
+    const auto copy_pairs = [&](std::size_t k, std::size_t count) {
+        const double* column = problem.gram.colptr(places[k]);
+        double* const block = block_.data();
+        for (std::size_t i = 0; i < count; ++i) {
+            block[(i * stride) + k] = block[(k * stride) + i] = column[places[i]];
         }
-        values_[k] = coefficients[active_[k]];
-        penalties_[k] = problem.penalties[active_[k]];
-        residual_[k] = problem.target[active_[k]];
-    }
+    };
     for (std::size_t k = 0; k < size; ++k) {
-        add_multiple(-values_[k], &block_[k * size], residual_);
+        copy_pairs(k, k + 1);
+        columns_[k] = &block_[k * stride];
+        std::ranges::fill(std::span(block_).subspan((k * stride) + size, stride - size), 0.0);
+        penalties_[k] = problem.scale * problem.penalties[places[k]];
+        residual_[k] = problem.target[places[k]];
     }
-    // Descent crawls on strongly correlated variables. A Newton step costs about this many passes.
-    const std::size_t patience = 8 + (size / 8);
-    constexpr std::size_t most_passes = 10'000;
-    for (std::size_t pass = 1; pass < most_passes && descend() > tolerance; ++pass) {
-        if (pass % patience == 0) {
-            newton_step();
+    for (std::size_t k = 0; k < size && places[k] < problem.excluded; ++k) {
+        if (places[k] + problem.unmirrored >= problem.excluded) {
+            copy_pairs(k, size);
         }
     }
-    for (std::size_t k = 0; k < size; ++k) {
-        coefficients[active_[k]] = values_[k];
-    }
+    subtract_columns(active.values.data());
 }
 
-/// One pass of coordinate descent. Returns the largest move.
-double Lasso::descend() {
-    double largest = 0.0;
-    for (std::size_t k = 0; k < values_.size(); ++k) {
-        const double free = values_[k] + residual_[k];
-        const double value = free - std::clamp(free, -penalties_[k], penalties_[k]);
-        if (const double move = value - values_[k]; move != 0.0) {
-            add_multiple(-move, &block_[k * values_.size()], residual_);
-            values_[k] = value;
-            largest = std::max(largest, std::abs(move));
+/// From the residual.
+void Lasso::subtract_columns(const double* factors) {
+    shift_.resize(residual_.size());
+    combine_columns(columns_, factors, shift_);
+    std::ranges::transform(residual_, shift_, residual_.begin(), std::minus{});
+}
+
+void Lasso::solve_block(std::span<double> values, double tolerance) {
+    // Descent crawls on strongly correlated variables. A Newton step costs about this many passes.
+    const std::size_t patience = 8 + (values.size() / 8);
+    constexpr std::size_t most_passes = 10'000;
+    for (std::size_t pass = 1; pass < most_passes; ++pass) {
+        if (descend(block_.data(), penalties_.data(), values, residual_) <= tolerance) {
+            return;
+        }
+        if (pass % patience == 0) {
+            newton_step(values);
         }
     }
-    return largest;
 }
 
 /// Heads for the optimum with today's signs, and stops where the first of them would change.
-void Lasso::newton_step() {
-    const std::size_t size = values_.size();
+void Lasso::newton_step(std::span<double> values) {
+    const std::size_t stride = residual_.size();
     std::vector<std::size_t> support;
     std::vector<double> step;
-    for (std::size_t k = 0; k < size; ++k) {
-        if (values_[k] != 0.0) {
+    for (std::size_t k = 0; k < values.size(); ++k) {
+        if (values[k] != 0.0) {
             support.push_back(k);
-            step.push_back(residual_[k] - std::copysign(penalties_[k], values_[k]));
+            step.push_back(residual_[k] - std::copysign(penalties_[k], values[k]));
         }
     }
     arma::mat factor(support.size(), support.size());
     for (std::size_t j = 0; j < support.size(); ++j) {
         for (std::size_t i = j; i < support.size(); ++i) {
-            factor.at(i, j) = block_[(support[j] * size) + support[i]];
+            factor.at(i, j) = block_[(support[j] * stride) + support[i]];
         }
     }
     char lower = 'L';
@@ -131,13 +179,33 @@ void Lasso::newton_step() {
     }
     double length = 1.0;
     for (std::size_t i = 0; i < support.size(); ++i) {
-        if (values_[support[i]] * step[i] < 0.0) {
-            length = std::min(length, -values_[support[i]] / step[i]);
+        if (values[support[i]] * step[i] < 0.0) {
+            length = std::min(length, -values[support[i]] / step[i]);
         }
     }
+    columns_.clear();
     for (std::size_t i = 0; i < support.size(); ++i) {
-        values_[support[i]] += length * step[i];
-        add_multiple(-length * step[i], &block_[support[i] * size], residual_);
+        step[i] *= length;
+        values[support[i]] += step[i];
+        columns_.push_back(&block_[support[i] * stride]);
+    }
+    subtract_columns(step.data());
+}
+
+void Lasso::multiply(const Problem& problem, const Coefficients& active) {
+    columns_.clear();
+    for (const std::uint32_t place : active.places) {
+        columns_.push_back(problem.gram.colptr(place));
+    }
+    product_.resize(problem.target.size());
+    combine_columns(columns_, active.values.data(), product_);
+    for (std::size_t row = problem.excluded - problem.unmirrored; row < problem.excluded; ++row) {
+        const double* newer = problem.gram.colptr(row);
+        double sum = 0.0;
+        for (std::size_t k = 0; k < active.places.size(); ++k) {
+            sum += active.values[k] * newer[active.places[k]];
+        }
+        product_[row] = sum;
     }
 }
 

@@ -1,3 +1,4 @@
+#include "common/sparse/components.hpp"
 #include "support/harness.hpp"
 #include "support/last_step.hpp"
 
@@ -43,6 +44,19 @@ arma::mat factor_rows(std::size_t count, std::size_t width) {
     return rows;
 }
 
+/// Variables whose places are equal modulo 3 form two groups of 20, and 20 that are unrelated.
+arma::mat interleaved_rows() {
+    Random random(3, 0);
+    arma::mat rows = random.normals(2000, 60);
+    const arma::mat factors = random.normals(2000, 2);
+    for (std::size_t column = 0; column < rows.n_cols; ++column) {
+        if (column % 3 < 2) {
+            rows.col(column) += factors.col(column % 3);
+        }
+    }
+    return rows;
+}
+
 } // namespace
 
 BOOST_AUTO_TEST_CASE(matches_the_reference) {
@@ -65,6 +79,43 @@ BOOST_AUTO_TEST_CASE(reaches_the_optimum_on_hard_data) {
     BOOST_TEST(couplings_of(fit_lasso(samples_of(awkward), 0.05).state).is_sympd());
 }
 
+BOOST_AUTO_TEST_CASE(reaches_the_optimum_at_any_width) {
+    for (const std::size_t width : {1, 2, 3, 15, 16, 17, 33, 63, 65, 259}) {
+        BOOST_TEST(violation(samples_of(factor_rows(100, width)), 0.08) < 1e-5, width);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(components_follow_chains_of_links_in_any_order) {
+    sparse::Components components(7);
+    components.link(5, 6);
+    components.link(1, 4);
+    components.link(3, 0);
+    components.link(6, 4);
+    components.link(5, 1);
+    std::string listed;
+    for (const arma::uvec& members : components.members()) {
+        members.for_each([&](arma::uword i) { listed += std::to_string(i); });
+        listed += ' ';
+    }
+    BOOST_TEST(listed == "03 1456 2 ");
+}
+
+BOOST_AUTO_TEST_CASE(separate_components_make_the_optimum_of_the_whole) {
+    BOOST_TEST(violation(samples_of(interleaved_rows()), 0.3) < 1e-5);
+}
+
+BOOST_AUTO_TEST_CASE(the_limits_count_what_the_penalty_leaves) {
+    const SharedSamples samples = samples_of(interleaved_rows());
+    const auto fit = [&](std::string_view settings) {
+        checkpoints(fmt::format("{{model: gebm, trainer: {{use: graphical_lasso, {}}}}}", settings),
+                    samples);
+    };
+    BOOST_CHECK_NO_THROW(fit("lambda: 0.3, max_variables: 20, max_pairs: 380"));
+    BOOST_CHECK_THROW(fit("lambda: 0.3, max_variables: 19"), Skipped);
+    BOOST_CHECK_THROW(fit("lambda: 0.3, max_pairs: 379"), Skipped);
+    BOOST_CHECK_THROW(fit("lambda: 0.01, max_variables: 20"), Skipped);
+}
+
 BOOST_AUTO_TEST_CASE(a_penalty_in_sampling_errors_follows_the_noise_and_the_units) {
     arma::mat rows = factor_rows(41, 10);
     rows.each_row() /= arma::stddev(rows, 1);
@@ -80,7 +131,10 @@ BOOST_AUTO_TEST_CASE(a_penalty_in_sampling_errors_follows_the_noise_and_the_unit
 
 BOOST_AUTO_TEST_CASE(resumes_bit_for_bit_and_admits_a_short_run) {
     const auto model = make<Model>("gebm");
-    const Objective objective(samples_of(Random(2, 0).normals(200, 300)));
+    // One component is wider than a step, and two equal columns of little variance make another.
+    arma::mat rows = Random(2, 0).normals(200, 302);
+    rows.col(0) = rows.col(301) *= 0.45;
+    const Objective objective(samples_of(rows));
     const Problem problem{.model = *model, .objective = objective};
     const auto trainer = make<Trainer>("{use: graphical_lasso, lambda: 0.15}");
     TestContext context;
