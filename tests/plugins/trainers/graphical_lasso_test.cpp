@@ -133,7 +133,8 @@ BOOST_AUTO_TEST_CASE(resumes_bit_for_bit_and_admits_a_short_run) {
     const auto model = make<Model>("gebm");
     // One component is wider than a step, and two equal columns of little variance make another.
     arma::mat rows = Random(2, 0).normals(200, 302);
-    rows.col(0) = rows.col(301) *= 0.45;
+    rows.col(301) *= 0.45;
+    rows.col(0) = rows.col(301);
     const Objective objective(samples_of(rows));
     const Problem problem{.model = *model, .objective = objective};
     const auto trainer = make<Trainer>("{use: graphical_lasso, lambda: 0.15}");
