@@ -81,6 +81,17 @@ metrics: [train_log_likelihood]
 
 BOOST_AUTO_TEST_CASE(patience_ends_a_walk_once_values_are_clearly_behind) {
     const arma::mat rows = make_rows();
+    const arma::vec grid = arma::logspace(-2, 0, 41);
+    arma::vec scores = grid;
+    scores.transform([&](double lambda) { return arma::mean(folds_by_hand(rows, lambda)); });
+    const std::size_t peak = scores.index_max();
+    // The peak's neighbours are behind it, but within the noise.
+    for (const std::size_t near : {peak - 1, peak + 1}) {
+        const arma::vec gap = folds_by_hand(rows, grid(peak)) - folds_by_hand(rows, grid(near));
+        BOOST_TEST_REQUIRE(arma::mean(gap) < arma::stddev(gap));
+    }
+    const std::string lambdas =
+        fmt::format("[3, {}, {}, 10, {}, 20, 30, 40]", grid(peak), grid(peak - 1), grid(peak + 1));
     const auto tried = [&](std::string_view patience, std::string_view other_key = "") {
         const Outcome run = run_on(rows, fmt::format(R"(
 estimators:
@@ -92,15 +103,12 @@ estimators:
       by: test_log_likelihood
       folds: 4
       patience: {}
-      over: {{correctors.l2.lambda: [0{}], correctors.spectral_l1.lambda: [3, 0.03, 0.02, 10, 0.04, 20, 30, 0.05]}}
+      over: {{correctors.l2.lambda: [0{}], correctors.spectral_l1.lambda: {}}}
 )",
-                                                     patience, other_key));
+                                                     patience, other_key, lambdas));
         BOOST_TEST_REQUIRE(run.status == 0, run.err);
         return run.table("selection").size();
     };
-    // 0.02 is behind 0.03, but within the noise.
-    const arma::vec gap = folds_by_hand(rows, 0.03) - folds_by_hand(rows, 0.02);
-    BOOST_TEST_REQUIRE((arma::mean(gap) > 0.0 && arma::mean(gap) < arma::stddev(gap)), gap);
     BOOST_TEST(tried("null") == 8U);
     BOOST_TEST(tried("1") == 4U);
     BOOST_TEST(tried("2") == 7U);
