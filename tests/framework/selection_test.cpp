@@ -79,6 +79,56 @@ metrics: [train_log_likelihood]
     BOOST_TEST(std::abs(plain.at(0, "behind_error").number() - (arma::stddev(gap) / 2)) < 1e-10);
 }
 
+BOOST_AUTO_TEST_CASE(patience_ends_a_walk_once_values_are_clearly_behind) {
+    const arma::mat rows = make_rows();
+    const arma::vec grid = arma::logspace(-2, 0, 41);
+    arma::vec scores = grid;
+    scores.transform([&](double lambda) { return arma::mean(folds_by_hand(rows, lambda)); });
+    const std::size_t peak = scores.index_max();
+    // The peak's neighbours are behind it, but within the noise.
+    for (const std::size_t near : {peak - 1, peak + 1}) {
+        const arma::vec gap = folds_by_hand(rows, grid(peak)) - folds_by_hand(rows, grid(near));
+        BOOST_TEST_REQUIRE(arma::mean(gap) < arma::stddev(gap));
+    }
+    const std::string lambdas =
+        fmt::format("[3, {}, {}, 10, {}, 20, 30, 40]", grid(peak), grid(peak - 1), grid(peak + 1));
+    const auto tried = [&](std::string_view patience, std::string_view other_key = "") {
+        const Outcome run = run_on(rows, fmt::format(R"(
+estimators:
+  ridge:
+    correctors: [spectral_l1, l2]
+    model: gebm
+    trainer: closed_form
+    select:
+      by: test_log_likelihood
+      folds: 4
+      patience: {}
+      over: {{correctors.l2.lambda: [0{}], correctors.spectral_l1.lambda: {}}}
+)",
+                                                     patience, other_key, lambdas));
+        BOOST_TEST_REQUIRE(run.status == 0, run.err);
+        return run.table("selection").size();
+    };
+    BOOST_TEST(tried("null") == 8U);
+    BOOST_TEST(tried("1") == 4U);
+    BOOST_TEST(tried("2") == 7U);
+    BOOST_TEST(tried("1", ", 1e-12") == 8U);
+}
+
+BOOST_AUTO_TEST_CASE(a_first_value_that_ties_with_the_next_is_at_no_edge) {
+    const auto is_at_edge = [](std::string_view lambdas) {
+        const Outcome run = run_on(
+            make_rows(),
+            fmt::format("estimators: {{e: {{model: gebm, trainer: graphical_lasso, select: {{by: "
+                        "train_log_likelihood, over: {{trainer.lambda: {}}}}}}}}}",
+                        lambdas));
+        BOOST_TEST_REQUIRE(run.status == 0, run.err);
+        return contains(run.err, "edge of its grid");
+    };
+    BOOST_TEST(is_at_edge("[0.1, 0.2, 0.3]"));
+    BOOST_TEST(!is_at_edge("[4, 3, 2]"));
+}
+
 BOOST_AUTO_TEST_CASE(test_rows_are_the_last_or_rolling_windows) {
     const arma::mat rows = make_rows();
     const std::string rest = "\nestimators: {e: {model: gebm, trainer: closed_form}}\n"
