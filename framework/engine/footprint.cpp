@@ -5,7 +5,7 @@
 
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/capabilities/spectral.hpp>
-#include <ebmlab/model.hpp>
+#include <ebmlab/transform.hpp>
 
 namespace ebmlab::host {
 namespace {
@@ -25,11 +25,40 @@ double largest(const std::vector<Configured>& plugins, std::string_view paramete
     return most;
 }
 
+/// How many pairs the outputs list: up to a `limit`, which is theirs to choose unless it is given.
+double listed_pairs(const std::vector<Configured>& outputs, std::size_t width) {
+    const bool lists = std::ranges::any_of(outputs, [](const Configured& output) {
+        return std::ranges::count(output.description->parameters, "limit", &Parameter::name) > 0;
+    });
+    const double all = std::pow(static_cast<double>(width), 2) / 2.0;
+    const double given = largest(outputs, "limit");
+    const double usual = width > most_dense_variables ? 2e4 : all;
+    return lists ? std::min(given > 0.0 ? given : usual, all) : 0.0;
+}
+
+/// An output with `max_variables` writes an N x N table up to that.
+bool writes_matrix(const Configured& output, std::size_t width) {
+    const double most = largest({output}, "max_variables");
+    return most == 0.0 ? listed_pairs({output}, width) == 0.0 : static_cast<double>(width) <= most;
+}
+
+/// Whether it works on moments alone, after transforms that need no copy of the rows.
+bool shares_rows(const Method& method) {
+    return method.model.provides<PrecisionModel>() &&
+           method.model.as<Model>().domain() == Domain::real &&
+           method.trainer.traits.read.contains(Part::moments) &&
+           std::ranges::all_of(method.prepare, [](const Configured& transform) {
+               return transform.provides<LinearMapping>();
+           });
+}
+
 /// What one trial holds in memory.
 class Footprint {
 public:
     Footprint(const Experiment& experiment, const Partition::Rows& rows)
-        : width_(rows.train->width()), rows_(stored_rows(rows.train) + stored_rows(rows.test)) {
+        : train_(*rows.train), width_(train_.width()),
+          rows_(stored_rows(rows.train) + stored_rows(rows.test)),
+          shares_rows_(!includes(train_.features(), RowFeatures::gaps)) {
         const std::size_t best_folds =
             experiment.best && experiment.best->criterion ? experiment.best->criterion->folds : 0;
         std::set<std::size_t> fold_counts{best_folds};
@@ -45,36 +74,72 @@ public:
 
     [[nodiscard]] double bytes(double threads) const {
         const auto width = static_cast<double>(width_);
-        // Each fold keeps its rows, and a thread that prepares one holds them twice more.
-        const double copies =
-            (is_recoded_ ? 2.0 : 1.0) + folds_ + (2.0 * std::min(threads, std::max(folds_, 1.0)));
-        // Each fold keeps a covariance, its eigenvectors and two moments of its held-out rows.
-        // An output is a table and its text.
-        const double matrices = pairwise_fits_ == 0.0 ? 0.0
-                                                      : (4.0 * folds_) + (pairwise_fits_ - 1.0) +
-                                                            (writes_matrices_ ? 7.0 : 0.0);
-        // A list of pairs is made once the trainings are over, from two more copies of the rows.
-        constexpr double bytes_per_pair = 700.0;
-        const double listing = listed_pairs_ == 0.0
-                                   ? 0.0
-                                   : (bytes_per_pair * std::min(listed_pairs_, width * width / 2)) +
-                                         (2.0 * sizeof(double) * width * rows_);
-        return (sizeof(double) * width * ((copies * rows_) + drawn_rows_ + (matrices * width))) +
-               std::max(listing, std::min(threads, trainings_at_once_) * training_bytes_);
+        const double kept = (copies(threads) * rows_) + drawn_rows_ + (matrices() * width);
+        return (sizeof(double) * width * kept) +
+               std::max(listing_bytes(), std::min(threads, trainings_at_once_) * training_bytes_);
     }
 
 private:
+    [[nodiscard]] double copies(double threads) const {
+        // Each fold of a wide table keeps a factor and its eigenvectors.
+        const double factors = is_thin() ? 2.5 * (folds_ + 1.0) : 0.0;
+        if (shares_rows_) {
+            return 1.0 + factors;
+        }
+        // Each fold keeps its rows, and a thread that prepares one holds them twice more.
+        return (is_recoded_ ? 2.0 : 1.0) + folds_ + factors +
+               (2.0 * std::min(threads, std::max(folds_, 1.0)));
+    }
+
+    [[nodiscard]] double matrices() const {
+        // Each fold keeps a covariance, its eigenvectors and two moments of its held-out rows.
+        const double of_fits =
+            pairwise_fits_ == 0.0 || is_thin() ? 0.0 : (4.0 * folds_) + (pairwise_fits_ - 1.0);
+        // An output is a table and its text.
+        return of_fits + (writes_matrices_ ? 7.0 : 0.0);
+    }
+
+    /// A list of pairs is made once the trainings are over, from one more copy of the rows.
+    [[nodiscard]] double listing_bytes() const {
+        if (listed_pairs_ == 0.0) {
+            return 0.0;
+        }
+        constexpr double bytes_per_pair = 700.0;
+        const auto width = static_cast<double>(width_);
+        const double pairs = width * width / 2.0;
+        const double cells = sizeof(double) * width * rows_;
+        const double tests = is_thin()
+                                 ? (3.0 * cells) + (30.0 * std::min(pairs, 2e6)) + (5e3 * width)
+                                 : (shares_rows_ ? 1.0 : 2.0) * cells;
+        const double unlisted = is_thin() ? 0.0 : 170.0 * (pairs - listed_pairs_);
+        return (bytes_per_pair * listed_pairs_) + unlisted + tests;
+    }
+
+    [[nodiscard]] bool is_thin() const { return train_.is_wide() && holds_factors_; }
+
     void add(const Estimator& estimator, std::size_t folds) {
         const Method& method = estimator.candidates.front();
         const auto& model = method.model.as<Model>();
-        training_bytes_ = std::max(training_bytes_, model.memory(width_));
+        const double own_bytes = memory_to_train(model, train_);
+        holds_factors_ = holds_factors_ && own_bytes < model.memory(width_);
+        // A trainer with `max_per_row` holds three matrices of up to so many variables.
+        const double connected =
+            std::min({static_cast<double>(width_), largest({method.trainer}, "max_variables"),
+                      largest({method.trainer}, "max_per_row") * rows_});
+        training_bytes_ =
+            std::max({training_bytes_, own_bytes, 3.0 * sizeof(double) * connected * connected});
+        shares_rows_ = shares_rows_ && shares_rows(method);
         is_recoded_ = is_recoded_ || !method.prepare.empty() || model.domain() != Domain::real;
         drawn_rows_ = std::max({drawn_rows_, largest(estimator.metrics, "samples"),
                                 largest(estimator.analyses, "samples")});
-        listed_pairs_ = std::max(listed_pairs_, largest(estimator.outputs, "limit"));
+        listed_pairs_ = std::max(listed_pairs_, listed_pairs(estimator.outputs, width_));
         if (method.model.provides<Couplings>()) {
             ++pairwise_fits_;
-            writes_matrices_ = writes_matrices_ || !estimator.outputs.empty();
+            writes_matrices_ =
+                writes_matrices_ ||
+                std::ranges::any_of(estimator.outputs, [&](const Configured& output) {
+                    return writes_matrix(output, width_);
+                });
         }
         // Spectral fits on one fold share its decomposition. In a larger grid, the quick fits and
         // the skipped ones keep the number of those at their peak low.
@@ -86,8 +151,11 @@ private:
                                       static_cast<double>(std::min(apart * folds, most_at_once)));
     }
 
+    const Samples& train_;
     std::size_t width_;
     double rows_;
+    bool shares_rows_;
+    bool holds_factors_ = true;
     double drawn_rows_ = 0.0;
     double listed_pairs_ = 0.0;
     double folds_ = 0.0;
@@ -113,9 +181,6 @@ double require_room_for(const Experiment& experiment, const Partition::Rows& row
         const auto trials = static_cast<double>(std::clamp<std::size_t>(repeats, 1, count));
         return program_bytes + (trials * trial.bytes(static_cast<double>(count) / trials));
     };
-    if (rows.train->is_wide()) {
-        return 0; // TODO
-    }
     const double limit = usable_memory();
     if (peak_with(threads) <= limit) {
         return peak_with(threads);

@@ -49,7 +49,7 @@ estimators:
     about: Sets weak couplings to exactly zero, as many as predicts held-out rows best.
     model: gebm
     trainer: {use: graphical_lasso, lambda_units: sampling_error, tolerance: 1e-3,
-              max_variables: 5000, max_pairs: 500000}
+              max_variables: 5000, max_per_row: 20, max_pairs: 500000}
     select:
       by: test_log_likelihood
       folds: 5

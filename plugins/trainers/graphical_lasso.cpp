@@ -18,12 +18,12 @@ struct Settings {
     double tolerance = 1e-7;
     std::size_t iterations = 1000;
     std::optional<std::size_t> max_variables;
+    std::optional<std::size_t> max_per_row;
     std::optional<std::size_t> max_pairs;
 };
 
 /// A constant variable gets the average.
-arma::vec positive_variances(const arma::mat& covariance, Context& context) {
-    arma::vec variances = covariance.diag();
+arma::vec positive_variances(arma::vec variances, Context& context) {
     const double typical = arma::mean(variances);
     if (typical <= 0.0) {
         throw Skipped("no variable varies");
@@ -37,35 +37,38 @@ arma::vec positive_variances(const arma::mat& covariance, Context& context) {
 }
 
 /// The penalty on a pair is the product of their prices.
-arma::vec prices_of(const arma::mat& covariance, const Settings& settings) {
-    arma::vec prices(covariance.n_rows);
+arma::vec prices_of(const arma::vec& variances, const Settings& settings) {
+    arma::vec prices(variances.n_elem);
     for (std::size_t i = 0; i < prices.n_elem; ++i) {
-        const double variance = covariance.at(i, i);
+        const double variance = variances[i];
         const double unit = settings.lambda_units == LambdaUnits::absolute ? 1.0 : variance;
         prices[i] = variance > 0.0 ? std::sqrt(settings.lambda * unit) : arma::datum::inf;
     }
     return prices;
 }
 
-std::vector<arma::uvec> affordable_components(const arma::mat& covariance, const arma::vec& prices,
-                                              const Settings& settings) {
+std::vector<arma::uvec> affordable_components(const Objective& objective, const arma::vec& prices,
+                                              const Settings& settings, const Context& context) {
     const auto require_at_most = [](std::optional<std::size_t> limit, std::string_view key,
                                     std::size_t count, std::string_view what) {
         if (limit && count > *limit) {
-            throw Skipped(fmt::format("{} {} would be slow; to wait for it, raise the trainer's "
-                                      "`{}` from {}",
-                                      count, what, key, *limit));
+            throw Skipped(fmt::format("over {} {} would be slow; to wait for it, raise the "
+                                      "trainer's `{}`",
+                                      *limit, what, key));
         }
     };
-    const sparse::Components components = sparse::components_of(covariance, prices);
-    std::vector<arma::uvec> lists = components.members();
-    std::size_t largest = 0;
-    for (const arma::uvec& members : lists) {
-        largest = std::max<std::size_t>(largest, members.n_elem);
+    std::optional<std::size_t> most_for_rows;
+    if (const Samples& samples = objective.samples(); settings.max_per_row && samples.is_wide()) {
+        most_for_rows = std::max(most_dense_variables, *settings.max_per_row * samples.row_count());
     }
-    require_at_most(settings.max_variables, "max_variables", largest, "connected variables");
-    require_at_most(settings.max_pairs, "max_pairs", components.links(), "pairs above the penalty");
-    return lists;
+    const auto check = [&](const sparse::Components& found) {
+        context.check_cancelled();
+        require_at_most(most_for_rows, "max_per_row", found.largest(), "connected variables");
+        require_at_most(settings.max_variables, "max_variables", found.largest(),
+                        "connected variables");
+        require_at_most(settings.max_pairs, "max_pairs", found.links(), "pairs above the penalty");
+    };
+    return sparse::components_of(objective.moments().form(), prices, check).members();
 }
 
 /// Solves one component after another.
@@ -74,16 +77,25 @@ public:
     LassoRun(const Problem& problem, const Settings& settings, Context& context)
         : model_(problem.model.as<PrecisionModel>()), mean_(problem.objective.moments().mean()),
           settings_(settings) {
-        const arma::mat& covariance = problem.objective.moments().covariance();
-        variances_ = positive_variances(covariance, context);
-        const arma::vec prices = prices_of(covariance, settings);
-        for (arma::uvec& members : affordable_components(covariance, prices, settings)) {
+        const Moments& moments = problem.objective.moments();
+        variances_ = positive_variances(moments.variances(), context);
+        const arma::vec prices = prices_of(moments.variances(), settings);
+        std::vector<arma::uvec> components =
+            affordable_components(problem.objective, prices, settings, context);
+        double entries = 0.0;
+        for (const arma::uvec& members : components) {
+            entries += work_of(members);
+        }
+        context.require_memory(4.0 * sizeof(double) * entries, "the graphical lasso");
+        for (arma::uvec& members : components) {
             if (members.n_elem > 1) {
                 total_work_ += work_of(members);
-                lassos_.emplace_back(covariance(members, members), prices(members),
+                lassos_.emplace_back(moments.form().block(members, members), prices(members),
                                      sparse::ComponentLasso::Limits{.tolerance = settings.tolerance,
                                                                     .sweeps = settings.iterations});
                 members_.push_back(std::move(members));
+            } else {
+                singles_.push_back(members[0]);
             }
         }
     }
@@ -114,8 +126,7 @@ public:
 
     void restore(const Archive& archive) override {
         archive.require_version(2);
-        // Version 1 has no components, so such a run starts again, towards the same optimum.
-        for (std::size_t i = 0; i < lassos_.size() && !archive.has("dual"); ++i) {
+        for (std::size_t i = 0; i < lassos_.size(); ++i) {
             lassos_[i].restore(archive.group(fmt::format("component_{}", i)));
         }
     }
@@ -125,7 +136,20 @@ private:
         return std::pow(static_cast<double>(members.n_elem), 2);
     }
 
-    [[nodiscard]] arma::mat unlinked_precision() const { return arma::diagmat(1.0 / variances_); }
+    template <class Entries> [[nodiscard]] SharedState state_of(const Entries& entries_of) const {
+        std::vector<DiagonalBlock> blocks;
+        blocks.reserve(lassos_.size() + singles_.size());
+        for (std::size_t i = 0; i < lassos_.size(); ++i) {
+            blocks.push_back({.variables = members_[i],
+                              .entries = arma::mat(std::invoke(entries_of, lassos_[i]))});
+        }
+        for (const std::size_t single : singles_) {
+            blocks.push_back(
+                {.variables = index_range(single, 1),
+                 .entries = arma::mat(1, 1, arma::fill::value(1.0 / variances_[single]))});
+        }
+        return model_.from_blocks(mean_, std::move(blocks));
+    }
 
     [[nodiscard]] Ending ending() const {
         std::size_t sweeps = 1;
@@ -143,23 +167,11 @@ private:
     }
 
     [[nodiscard]] Step finish() const {
-        arma::mat precision = unlinked_precision();
-        for (std::size_t i = 0; i < lassos_.size(); ++i) {
-            const arma::sp_mat block = lassos_[i].precision();
-            for (auto cell = block.begin(); cell != block.end(); ++cell) {
-                precision.at(members_[i][cell.row()], members_[i][cell.col()]) = *cell;
-            }
-        }
         try {
-            return {.checkpoint = model_.from_precision(mean_, std::move(precision)),
-                    .ending = ending()};
+            return {.checkpoint = state_of(&sparse::ComponentLasso::precision), .ending = ending()};
         } catch (const std::domain_error&) {
             // The regressions agree on one matrix only at the optimum; W is valid all along.
-            arma::mat dense = unlinked_precision();
-            for (std::size_t i = 0; i < lassos_.size(); ++i) {
-                dense(members_[i], members_[i]) = lassos_[i].dense_precision();
-            }
-            return {.checkpoint = model_.from_precision(mean_, std::move(dense)),
+            return {.checkpoint = state_of(&sparse::ComponentLasso::dense_precision),
                     .ending =
                         Ending{.converged = false,
                                .reason = "it stopped before the sparse precision was positive "
@@ -175,6 +187,7 @@ private:
     /// One of each for every component of several variables.
     std::vector<arma::uvec> members_;
     std::deque<sparse::ComponentLasso> lassos_;
+    std::vector<std::size_t> singles_;
     std::size_t current_ = 0;
     double done_work_ = 0.0;
     double total_work_ = 0.0;
@@ -205,6 +218,10 @@ public:
                    "Skip the fit if covariances above the penalty connect more variables than "
                    "this, to keep a comparison quick.")
             .at_least(1);
+        spec.param("max_per_row", &Settings::max_per_row,
+                   "With fewer rows than variables, also skip it if they connect more than this "
+                   "many for each row, and over 1000.")
+            .at_least(1);
         spec.param("max_pairs", &Settings::max_pairs,
                    "Skip the fit if more pairs than this have a covariance above the penalty.")
             .at_least(1);
@@ -214,7 +231,6 @@ public:
     [[nodiscard]] std::unique_ptr<Run> start(const Problem& problem,
                                              Context& context) const override {
         const auto width = static_cast<double>(problem.objective.samples().width());
-        context.require_memory(4.0 * sizeof(double) * width * width, "the graphical lasso");
         Settings settings = static_cast<const Settings&>(*this);
         if (lambda_units == LambdaUnits::sampling_error) {
             const double count = std::max(1.0, problem.objective.samples().degrees_of_freedom());

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] arma::mat block(const arma::uvec& rows,
                                   const arma::uvec& columns) const override {
         const arma::mat left = factor()->cols(rows);
+        if (&rows == &columns) {
+            return left.t() * left;
+        }
         const arma::mat right = factor()->cols(columns);
         return left.t() * right;
     }

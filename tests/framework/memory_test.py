@@ -12,6 +12,8 @@ import tempfile
 from pathlib import Path
 
 QUICK_SHAPES = [(100_000, 10), (60, 400)]
+# Of real values only. The second has ten times the columns of the first.
+WIDE_SHAPES = [(30, 1001), (30, 10_010)]
 ALL_SHAPES = [(200_000, 10), (20_000, 100), (1500, 300), (100, 500), (50, 1100)]
 TOLERANCE = 1.5
 
@@ -41,17 +43,20 @@ def estimate_and_peak(program: str, file: Path) -> tuple[float, float]:
 
 def main() -> int:
     misses = 0
+    peaks = {}
     print("| values | rows | variables | estimate, MB | peak, MB | ratio |")
-    for kind in ("real", "binary"):
-        for rows, columns in ALL_SHAPES if "--all" in sys.argv else QUICK_SHAPES:
+    shapes = ALL_SHAPES if "--all" in sys.argv else QUICK_SHAPES
+    for kind, own_shapes in (("real", shapes + WIDE_SHAPES), ("binary", shapes)):
+        for rows, columns in own_shapes:
             with tempfile.TemporaryDirectory() as folder:
                 file = Path(folder) / "rows.csv"
                 write_chain(file, rows, columns, kind == "binary")
                 estimate, peak = estimate_and_peak(sys.argv[1], file)
+            peaks[rows, columns] = peak
             ratio = estimate / peak
             print(f"| {kind} | {rows:,} | {columns} | {estimate:.0f} | {peak:.0f} | {ratio:.2f} |")
             misses += not 1 / TOLERANCE <= ratio <= TOLERANCE
-    return misses
+    return misses + (peaks[WIDE_SHAPES[1]] > 12 * peaks[WIDE_SHAPES[0]])
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 #include "common/sparse/components.hpp"
 
+#include "common/network/tiles.hpp"
+
 #include <numeric>
 
 namespace ebmlab::sparse {
 
-Components::Components(std::size_t width) : earlier_(width) {
+Components::Components(std::size_t width) : earlier_(width), sizes_(width, 1) {
     std::iota(earlier_.begin(), earlier_.end(), 0);
 }
 
@@ -18,7 +20,12 @@ void Components::link(std::size_t one, std::size_t other) {
     ++links_;
     one = first_of(one);
     other = first_of(other);
-    earlier_[std::max(one, other)] = std::min(one, other);
+    if (one != other) {
+        const auto [first, second] = std::minmax(one, other);
+        earlier_[second] = first;
+        sizes_[first] += sizes_[second];
+        largest_ = std::max(largest_, sizes_[first]);
+    }
 }
 
 std::vector<arma::uvec> Components::members() const {
@@ -32,14 +39,24 @@ std::vector<arma::uvec> Components::members() const {
     return {lists.begin(), lists.end()};
 }
 
-Components components_of(const arma::mat& covariance, const arma::vec& prices) {
+Components components_of(const Symmetric& covariance, const arma::vec& prices,
+                         const std::function<void(const Components&)>& check) {
     Components components(prices.n_elem);
-    for (std::size_t j = 0; j < prices.n_elem; ++j) {
-        for (std::size_t i = 0; i < j; ++i) {
-            if (std::abs(covariance.at(i, j)) > prices[i] * prices[j]) {
-                components.link(i, j);
+    for (std::size_t stripe = 0; stripe < network::stripe_count(prices.n_elem); ++stripe) {
+        for (const network::Tile& tile : network::tiles_of_stripe(prices.n_elem, stripe)) {
+            const arma::mat block = covariance.block(tile.rows, tile.columns);
+            const double* row_prices = &prices[tile.rows[0]];
+            for (std::size_t j = 0; j < block.n_cols; ++j) {
+                const double* entries = block.colptr(j);
+                const double price = prices[tile.columns[j]];
+                for (std::size_t i = 0, end = tile.rows_before(j); i < end; ++i) {
+                    if (std::abs(entries[i]) > row_prices[i] * price) {
+                        components.link(tile.rows[i], tile.columns[j]);
+                    }
+                }
             }
         }
+        check(components);
     }
     return components;
 }
