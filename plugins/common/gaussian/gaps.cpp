@@ -210,6 +210,18 @@ Inferred infer_gaps(arma::mat offsets, const arma::uchar_mat& observed, const Sp
     return std::move(inference).finish();
 }
 
+arma::vec drawn_uncertainty(const Inferred& inferred, const arma::vec& shares) {
+    return arma::square(inferred.noise).t() * shares;
+}
+
+void add_variances(arma::mat& factor, const arma::vec& more) {
+    for (std::size_t column = 0; column < factor.n_cols; ++column) {
+        if (const double own = arma::dot(factor.col(column), factor.col(column)); own > 0.0) {
+            factor.col(column) *= std::sqrt(1.0 + (more[column] / own));
+        }
+    }
+}
+
 arma::mat offsets_from(const arma::vec& mean, arma::mat rows) {
     rows.each_row() -= mean.t();
     return rows;

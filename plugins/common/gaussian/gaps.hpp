@@ -27,6 +27,11 @@ Inferred infer_gaps(arma::mat offsets, const arma::uchar_mat& observed, const ar
 Inferred infer_gaps(arma::mat offsets, const arma::uchar_mat& observed, const Spectrum& precision,
                     Random* random = nullptr);
 
+/// For a wide table, in place of `uncertainty`: its diagonal, as the draws in `noise` show it.
+arma::vec drawn_uncertainty(const Inferred& inferred, const arma::vec& shares);
+/// Stretches each column of a factor until its sum of squares has grown by `more`.
+void add_variances(arma::mat& factor, const arma::vec& more);
+
 /// The rows less `mean`.
 arma::mat offsets_from(const arma::vec& mean, arma::mat rows);
 

@@ -80,16 +80,21 @@ SharedSamples GaussianState::completed(const Samples& samples, Random random) co
                                           : infer_gaps(centred_rows(samples), observed, couplings(),
                                                        shares, &random);
     arma::mat rows = uncentred(std::move(inferred.offsets));
-    std::shared_ptr<const Moments> expectations;
-    if (!samples.is_wide()) {
-        const Samples means(samples.variables(), rows, sampling);
-        expectations = Moments::of_covariance(means.moments()->mean(),
-                                              means.moments()->covariance() +
-                                                  (inferred.uncertainty / arma::accu(shares)));
+    const std::shared_ptr<const Moments> of_means =
+        Samples(samples.variables(), rows, sampling).moments();
+    SharedSymmetric covariance;
+    if (samples.is_wide()) {
+        arma::mat factor = *of_means->form().factor();
+        add_variances(factor, drawn_uncertainty(inferred, shares) / arma::accu(shares));
+        covariance = Symmetric::of_factor(std::move(factor));
+    } else {
+        covariance = Symmetric::of_matrix(
+            share(of_means->covariance() + (inferred.uncertainty / arma::accu(shares))));
     }
     inferred.noise.each_col() /= arma::sqrt(tails);
     rows += inferred.noise;
-    return std::make_shared<const Samples>(samples.variables(), std::move(rows), expectations,
+    return std::make_shared<const Samples>(samples.variables(), std::move(rows),
+                                           Moments::of_form(of_means->mean(), covariance),
                                            std::move(sampling), samples.units());
 }
 

@@ -49,7 +49,7 @@ public:
 
     void draw_gaps(arma::mat& rows, const arma::uchar_mat& observed, Random random) const final;
     /// The rows keep their weights and tails. The moments are the exact expectations, but in a wide
-    /// table those of the drawn rows.
+    /// table the gaps add only to the variances.
     [[nodiscard]] SharedSamples completed(const Samples& samples, Random random) const final;
     [[nodiscard]] arma::mat expected(const Samples& samples, Random random) const final;
 

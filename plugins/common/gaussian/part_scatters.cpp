@@ -33,12 +33,13 @@ public:
         : precision_(std::move(precision)), scale_(std::move(scale)) {}
 
     [[nodiscard]] Inferred infer(arma::mat offsets, const arma::uchar_mat& observed,
-                                 const arma::vec& /*shares*/, Random* random) const override {
+                                 const arma::vec& shares, Random* random) const override {
         offsets.each_row() /= scale_;
         Inferred inferred = infer_gaps(std::move(offsets), observed, precision_, random);
         inferred.offsets.each_row() %= scale_;
         if (random != nullptr) {
             inferred.noise.each_row() %= scale_;
+            inferred.uncertainty = drawn_uncertainty(inferred, shares);
         }
         return inferred;
     }
@@ -52,49 +53,53 @@ private:
     arma::rowvec scale_;
 };
 
-class HeldParts : public PartScatters {
+/// A matrix for each part, and the weight of its rows.
+class Parts {
 public:
-    HeldParts(arma::vec counts, arma::vec floors)
-        : parts_(counts.n_elem), counts_(std::move(counts)), floors_(std::move(floors)) {}
+    static constexpr std::size_t none = std::numeric_limits<std::size_t>::max();
 
-    void restart(std::size_t part, arma::mat sum) final { parts_[part] = std::move(sum); }
+    explicit Parts(arma::vec counts) : parts_(counts.n_elem), counts_(std::move(counts)) {}
 
-protected:
-    static constexpr std::size_t no_part = std::numeric_limits<std::size_t>::max();
+    arma::mat& operator[](std::size_t part) { return parts_[part]; }
 
-    /// Gives `visit` each other part, and returns their weight.
+    /// Gives `visit` each other part that is not empty, and returns the weight of all others.
     template <class Visit> double visit_all_but(std::size_t left_out, const Visit& visit) const {
         double count = 0.0;
         for (std::size_t part = 0; part < parts_.size(); ++part) {
-            if (part != left_out) {
+            count += part != left_out ? counts_[part] : 0.0;
+            if (part != left_out && !parts_[part].empty()) {
                 visit(parts_[part]);
-                count += counts_[part];
             }
         }
         return std::max(count, 1e-12);
     }
-    [[nodiscard]] arma::mat& held(std::size_t part) { return parts_[part]; }
-    [[nodiscard]] const arma::vec& floors() const { return floors_; }
+    [[nodiscard]] arma::mat mean_without(std::size_t left_out, arma::SizeMat size) const {
+        arma::mat sum(size);
+        const double count = visit_all_but(left_out, [&](const arma::mat& part) { sum += part; });
+        sum /= count;
+        return sum;
+    }
 
 private:
     std::vector<arma::mat> parts_;
     arma::vec counts_;
-    arma::vec floors_;
 };
 
-class DenseScatters final : public HeldParts {
+class DenseScatters final : public PartScatters {
 public:
-    using HeldParts::HeldParts;
+    DenseScatters(arma::vec counts, arma::vec floors)
+        : sums_(std::move(counts)), floors_(std::move(floors)) {}
 
+    void restart(std::size_t part, arma::mat sum) override { sums_[part] = std::move(sum); }
     void add(std::size_t part, const arma::mat& rows) override {
-        if (held(part).empty()) {
-            held(part) = rows.t() * rows;
+        if (sums_[part].empty()) {
+            sums_[part] = rows.t() * rows;
         } else {
-            held(part) += rows.t() * rows;
+            sums_[part] += rows.t() * rows;
         }
     }
     [[nodiscard]] SharedSymmetric covariance() const override {
-        return Symmetric::of_matrix(share(covariance_without(no_part)));
+        return Symmetric::of_matrix(share(covariance_without(Parts::none)));
     }
     [[nodiscard]] std::unique_ptr<Judge> judge_of(std::size_t part,
                                                   double shrinkage) const override {
@@ -107,25 +112,33 @@ public:
 
 private:
     [[nodiscard]] arma::mat covariance_without(std::size_t left_out) const {
-        arma::mat sum(floors().n_elem, floors().n_elem);
-        const double count = visit_all_but(left_out, [&](const arma::mat& part) { sum += part; });
-        sum /= count;
-        sum.diag() = arma::max(sum.diag(), floors());
-        return sum;
+        arma::mat covariance =
+            sums_.mean_without(left_out, arma::size(floors_.n_elem, floors_.n_elem));
+        covariance.diag() = arma::max(covariance.diag(), floors_);
+        return covariance;
     }
+
+    Parts sums_;
+    arma::vec floors_;
 };
 
-class FactorScatters final : public HeldParts {
+class FactorScatters final : public PartScatters {
 public:
-    using HeldParts::HeldParts;
+    FactorScatters(const arma::vec& counts, arma::vec floors)
+        : rows_(counts), uncertainties_(counts), floors_(std::move(floors)) {}
 
+    void restart(std::size_t part, arma::mat sum) override {
+        rows_[part].reset();
+        uncertainties_[part] = std::move(sum);
+    }
     void add(std::size_t part, const arma::mat& rows) override {
-        held(part) = arma::join_cols(held(part), rows);
+        rows_[part] = arma::join_cols(rows_[part], rows);
     }
     /// A column below its floor gets a row of its own, with what it lacks.
     [[nodiscard]] SharedSymmetric covariance() const override {
-        arma::mat factor = factor_without(no_part);
-        const arma::vec lack = floors() - variances_of(factor);
+        arma::mat factor = factor_without(Parts::none);
+        add_variances(factor, uncertainties_.mean_without(Parts::none, arma::size(floors_)));
+        const arma::vec lack = floors_ - variances_of(factor);
         const arma::uvec lacking = arma::find(lack > 0.0);
         std::size_t row = factor.n_rows;
         factor.resize(row + lacking.n_elem, factor.n_cols);
@@ -139,7 +152,8 @@ public:
                                                   double shrinkage) const override {
         arma::mat factor = factor_without(part);
         const arma::vec variances = variances_of(factor);
-        const arma::vec deviations = deviations_of(arma::max(variances, floors()));
+        const arma::vec whole = variances + uncertainties_.mean_without(part, arma::size(floors_));
+        const arma::vec deviations = deviations_of(arma::max(whole, floors_));
         const arma::rowvec scale =
             arma::sqrt(arma::square(deviations) - ((1.0 - shrinkage) * variances)).t();
         factor.each_row() %= std::sqrt(1.0 - shrinkage) / scale;
@@ -154,18 +168,22 @@ private:
     }
     [[nodiscard]] arma::mat factor_without(std::size_t left_out) const {
         arma::mat factor;
-        const double count = visit_all_but(
+        const double count = rows_.visit_all_but(
             left_out, [&](const arma::mat& part) { factor = arma::join_cols(factor, part); });
         factor /= std::sqrt(count);
         return factor;
     }
+
+    Parts rows_;
+    Parts uncertainties_;
+    arma::vec floors_;
 };
 
 } // namespace
 
 std::unique_ptr<PartScatters> PartScatters::make(arma::vec counts, arma::vec floors, bool is_wide) {
     if (is_wide) {
-        return std::make_unique<FactorScatters>(std::move(counts), std::move(floors));
+        return std::make_unique<FactorScatters>(counts, std::move(floors));
     }
     return std::make_unique<DenseScatters>(std::move(counts), std::move(floors));
 }

@@ -11,7 +11,7 @@ class Judge {
 public:
     virtual ~Judge() = default;
 
-    /// As infer_gaps(). That of a wide table gives no `uncertainty`.
+    /// As infer_gaps(). That of a wide table gives only the diagonal of `uncertainty`.
     [[nodiscard]] virtual Inferred infer(arma::mat offsets, const arma::uchar_mat& observed,
                                          const arma::vec& shares, Random* random) const = 0;
     /// The products of each two rows under its precision.
@@ -26,7 +26,8 @@ public:
     static std::unique_ptr<PartScatters> make(arma::vec counts, arma::vec floors, bool is_wide);
     virtual ~PartScatters() = default;
 
-    /// Begins a part anew. `sum` is N x N or empty, and always empty for a wide table.
+    /// Begins a part anew. `sum` is empty, or else N x N, of which a wide table has only the
+    /// diagonal.
     virtual void restart(std::size_t part, arma::mat sum) = 0;
     /// Adds offsets that have been multiplied by the roots of their weights.
     virtual void add(std::size_t part, const arma::mat& rows) = 0;

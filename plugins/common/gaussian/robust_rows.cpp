@@ -25,8 +25,8 @@ RadialFit likeliest_law(const arma::vec& distances, const arma::vec& widths,
 class Reweighting {
 public:
     Reweighting(const Samples& samples, arma::vec floors, bool holds_factors, Context& context)
-        : samples_(samples), context_(context), holds_factors_(holds_factors),
-          mean_(samples.moments()->mean()), tails_(samples.row_count(), arma::fill::ones),
+        : samples_(samples), context_(context), mean_(samples.moments()->mean()),
+          tails_(samples.row_count(), arma::fill::ones),
           shares_(samples.sampling().weights.empty() ? tails_ : samples.sampling().weights),
           distances_(tails_.n_elem), widths_(tails_.n_elem) {
         const arma::uchar_mat& observed = samples.sampling().observed;
@@ -147,16 +147,11 @@ private:
         });
     }
 
-    /// Factors have no room for the covariance of the gaps, so a draw stands for it.
     void gather(std::size_t k) {
         Part& part = parts_[k];
         scatters_->restart(k, std::exchange(part.inferred.uncertainty, {}));
         visit_offsets(part, [&](arma::mat offsets, const arma::uvec& indices) {
-            offsets.each_col() %= arma::sqrt(tails_.elem(indices));
-            if (holds_factors_ && !part.inferred.noise.empty()) {
-                offsets += part.inferred.noise;
-            }
-            offsets.each_col() %= arma::sqrt(shares_.elem(indices));
+            offsets.each_col() %= arma::sqrt(shares_.elem(indices) % tails_.elem(indices));
             scatters_->add(k, offsets);
         });
     }
@@ -266,7 +261,6 @@ private:
 
     const Samples& samples_;
     Context& context_;
-    bool holds_factors_;
     arma::vec mean_;
     arma::vec tails_;
     /// The user's weights.
