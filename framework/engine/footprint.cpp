@@ -75,8 +75,11 @@ public:
     [[nodiscard]] double bytes(double threads) const {
         const auto width = static_cast<double>(width_);
         const double kept = (copies(threads) * rows_) + drawn_rows_ + (matrices() * width);
-        return (sizeof(double) * width * kept) +
-               std::max(listing_bytes(), std::min(threads, trainings_at_once_) * training_bytes_);
+        const double indices = 70.0 * folds_ * rows_;
+        const double training = std::min(threads, trainings_at_once_) * training_bytes_;
+        // The many small pieces of a wide table's lists find no use for what trainings have freed.
+        return (sizeof(double) * width * kept) + indices +
+               (is_thin() ? listing_bytes() + training : std::max(listing_bytes(), training));
     }
 
 private:
@@ -115,6 +118,15 @@ private:
         return (bytes_per_pair * listed_pairs_) + unlisted + tests;
     }
 
+    /// A trainer with `max_per_row` holds three matrices of as many variables as it lets connect.
+    [[nodiscard]] double component_bytes(const Configured& trainer) const {
+        const double for_rows = std::max(largest({trainer}, "max_per_row") * rows_,
+                                         static_cast<double>(most_dense_variables));
+        const double connected =
+            std::min({static_cast<double>(width_), largest({trainer}, "max_variables"), for_rows});
+        return 3.0 * sizeof(double) * connected * connected;
+    }
+
     [[nodiscard]] bool is_thin() const { return train_.is_wide() && holds_factors_; }
 
     void add(const Estimator& estimator, std::size_t folds) {
@@ -122,12 +134,7 @@ private:
         const auto& model = method.model.as<Model>();
         const double own_bytes = memory_to_train(model, train_);
         holds_factors_ = holds_factors_ && own_bytes < model.memory(width_);
-        // A trainer with `max_per_row` holds three matrices of up to so many variables.
-        const double connected =
-            std::min({static_cast<double>(width_), largest({method.trainer}, "max_variables"),
-                      largest({method.trainer}, "max_per_row") * rows_});
-        training_bytes_ =
-            std::max({training_bytes_, own_bytes, 3.0 * sizeof(double) * connected * connected});
+        training_bytes_ = std::max({training_bytes_, own_bytes, component_bytes(method.trainer)});
         shares_rows_ = shares_rows_ && shares_rows(method);
         is_recoded_ = is_recoded_ || !method.prepare.empty() || model.domain() != Domain::real;
         drawn_rows_ = std::max({drawn_rows_, largest(estimator.metrics, "samples"),
@@ -177,7 +184,7 @@ double require_room_for(const Experiment& experiment, const Partition::Rows& row
                         std::size_t repeats, std::size_t threads) {
     const Footprint trial(experiment, rows);
     const auto peak_with = [&](std::size_t count) {
-        constexpr double program_bytes = 38e6;
+        constexpr double program_bytes = 55e6;
         const auto trials = static_cast<double>(std::clamp<std::size_t>(repeats, 1, count));
         return program_bytes + (trials * trial.bytes(static_cast<double>(count) / trials));
     };

@@ -1,6 +1,7 @@
 #include "common/gaussian/held_out_variances.hpp"
 
 #include "common/gaussian/gaps.hpp"
+#include "common/gaussian/mode_squares.hpp"
 #include "common/gaussian/rank.hpp"
 
 #include <set>
@@ -30,6 +31,10 @@ arma::vec isotonic(arma::vec values) {
     return values;
 }
 
+std::size_t rank_of(const arma::vec& eigenvalues) {
+    return Spectrum{.values = eigenvalues, .basis = nullptr}.rank();
+}
+
 /// What the held-out rows, about the other rows' mean, have of squares.
 struct Squares {
     /// Along each eigenvector of the other rows that has variance, in ascending order.
@@ -51,11 +56,10 @@ Squares squares_by_gram(arma::mat gram, const Split& split, bool center) {
         gram.each_col() -= with_mean;
         gram.each_row() -= with_mean.t() - arma::mean(with_mean.elem(split.train));
     }
-    const Spectrum spectrum = Spectrum::of(arma::symmatu(gram(split.train, split.train)));
-    const std::size_t rank = spectrum.rank();
-    const arma::mat projections =
-        arma::mat(gram(split.test, split.train)) * spectrum.basis->vectors().tail_cols(rank);
-    return {.explained = arma::sum(arma::square(projections)).t() / spectrum.values.tail(rank),
+    const auto [values, squares] =
+        squares_along_modes(gram(split.train, split.train), gram(split.test, split.train));
+    const std::size_t rank = rank_of(values);
+    return {.explained = squares.tail(rank) / values.tail(rank),
             .total = arma::accu(arma::vec(gram.diag()).elem(split.test))};
 }
 
@@ -68,14 +72,23 @@ Squares squares_by_scatter(const Samples& samples, const Split& split) {
     const arma::vec offset =
         (held->mean() - mean) * (count / static_cast<double>(split.train.n_elem));
     const Symmetric& held_scatter = *held->scatter_form_about(mean - offset);
-    arma::mat scatter = offset * offset.t();
-    scatter += samples.moments()->covariance();
-    scatter *= samples.count();
-    scatter -= count * *held_scatter.dense();
+    const arma::mat& own = *held_scatter.dense();
+    const arma::mat& all = samples.moments()->covariance();
+    arma::mat scatter(arma::size(all), arma::fill::none);
+    for (std::size_t j = 0; j < all.n_cols; ++j) {
+        scatter.col(j) =
+            (samples.count() * (all.col(j) + (offset[j] * offset))) - (count * own.col(j));
+    }
+    const double total = count * arma::trace(own);
+    if (const arma::mat* few = held_scatter.factor();
+        few != nullptr && 2 * few->n_rows <= few->n_cols) {
+        const auto [values, squares] = squares_along_modes(std::move(scatter), *few);
+        return {.explained = count * squares.tail(rank_of(values)), .total = total};
+    }
     const Spectrum spectrum = Spectrum::of(scatter);
     return {.explained =
                 count * held_scatter.along(spectrum.basis->vectors()).tail(spectrum.rank()),
-            .total = count * arma::trace(*held_scatter.dense())};
+            .total = total};
 }
 
 /// Directions without training variance come in no order, so they share what is left.
@@ -115,7 +128,7 @@ HeldOutVariances held_out_variances(const Samples& weighted, std::size_t folds,
             samples.width());
     });
     arma::vec variances = isotonic(arma::sum(squares, 1) / samples.count());
-    const std::size_t rank = Spectrum{.values = variances, .basis = nullptr}.rank();
+    const std::size_t rank = rank_of(variances);
     if (rank == 0) {
         skip_as_singular(samples, rank);
     }

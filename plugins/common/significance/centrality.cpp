@@ -68,28 +68,37 @@ double wobble(std::size_t step) {
     return std::sqrt(dropped_shares[step] / (1.0 - dropped_shares[step]));
 }
 
-Draw draw_with_fewer_rows(const PairTests& tests, double least_z, const Centrality& predictability,
+/// For each listed pair, the chance of enough noise to be found with some share of the rows.
+std::vector<double> chances_to_pass(const PairTests& tests, double least_z) {
+    std::vector<double> chances;
+    tests.for_each_listed([&](const ListedPair& pair) {
+        const double lack = (least_z * least_z) - (pair.z * pair.z);
+        chances.push_back(std::isnan(lack) ? 0.0 : p_value_of(std::sqrt(std::max(lack, 0.0))));
+    });
+    return chances;
+}
+
+Draw draw_with_fewer_rows(const PairTests& tests, double least_z,
+                          const std::vector<double>& chances, const Centrality& predictability,
                           Random random) {
     Draw draw;
     for (auto& measure : draw) {
         measure.fill(Values(tests.width));
     }
-    std::size_t drawn_nodes = 0;
-    const auto draw_nodes_up_to = [&](std::size_t last) {
-        for (; drawn_nodes <= last; ++drawn_nodes) {
-            const double own_noise = predictability.errors[drawn_nodes] * random.normal();
-            for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
-                draw[2][step][drawn_nodes] =
-                    predictability.values[drawn_nodes] + (wobble(step) * own_noise);
-            }
+    for (std::size_t node = 0; node < tests.width; ++node) {
+        const double own_noise = predictability.errors[node] * random.normal();
+        for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
+            draw[2][step][node] = predictability.values[node] + (wobble(step) * own_noise);
         }
-    };
+    }
+    const double* chance = chances.data();
     tests.for_each_listed([&](const ListedPair& pair) {
-        draw_nodes_up_to(pair.second);
-        const double noise = random.normal();
-        if (!((pair.z * pair.z) + (noise * noise) > least_z * least_z)) {
+        // Nearly all pairs stop here, so the noise is drawn as its p-value.
+        const double rarity = random.uniform();
+        if (rarity >= *chance++) {
             return;
         }
+        const double noise = std::copysign(z_of(rarity), random.uniform() - 0.5);
         const PairTest test = tests.at(pair.first, pair.second);
         const double flatness =
             tests.domain == Domain::real ? 1.0 - (test.estimate * test.estimate) : 1.0;
@@ -105,7 +114,6 @@ Draw draw_with_fewer_rows(const PairTests& tests, double least_z, const Centrali
             }
         }
     });
-    draw_nodes_up_to(tests.width - 1);
     return draw;
 }
 
@@ -158,10 +166,12 @@ std::array<Centrality, 3> centralities(const Fit& fit, const PairTests& tests,
 
     std::vector<Draw> draws(
         std::clamp<std::size_t>(300'000 / network::pair_count(tests.width), 20, 200));
+    const std::vector<double> chances = chances_to_pass(tests, found.least_z);
     const Random random = context.random("stability");
     context.parallel_for(draws.size(), [&](std::size_t index) {
         context.check_cancelled();
-        draws[index] = draw_with_fewer_rows(tests, found.least_z, measures[2], random.fork(index));
+        draws[index] =
+            draw_with_fewer_rows(tests, found.least_z, chances, measures[2], random.fork(index));
     });
     for (std::size_t measure = 0; measure < measures.size(); ++measure) {
         Centrality& own = measures[measure];

@@ -5,16 +5,6 @@
 namespace ebmlab::significance {
 namespace {
 
-double z_of(double p_value) {
-    double low = 0.0;
-    double high = 40.0;
-    while (high - low > 1e-9) {
-        const double middle = std::midpoint(low, high);
-        (p_value_of(middle) > p_value ? low : high) = middle;
-    }
-    return low;
-}
-
 /// How many pairs have a test, and the median of their errors.
 std::pair<std::size_t, double> count_tested(const PairTests& tests) {
     if (tests.shortlist) {
@@ -50,6 +40,19 @@ PairTest PairTests::at(std::size_t first, std::size_t second) const {
 
 double p_value_of(double z) {
     return std::erfc(std::abs(z) / std::numbers::sqrt2);
+}
+
+double z_of(double p_value) {
+    // Newton's steps on log p, which is concave, come down from above without overshooting.
+    double z = std::sqrt(-2.0 * std::log(p_value));
+    for (double step = 1.0; step > 1e-9;) {
+        const double own = p_value_of(z);
+        const double density =
+            std::exp(-0.5 * z * z) * std::numbers::inv_sqrtpi * std::numbers::sqrt2;
+        step = std::log(p_value / own) * own / density;
+        z -= step;
+    }
+    return z;
 }
 
 void set_q_values(std::vector<PairTest>& tests) {
@@ -88,7 +91,8 @@ Discoveries discover(const PairTests& tests, double rate) {
     }
     const auto count = static_cast<double>(found.edges.size());
     found.false_count = largest_q * count;
-    found.least_z = z_of(rate * std::max(count, 1.0) / static_cast<double>(found.tested));
+    found.least_z =
+        z_of(std::max(rate * std::max(count, 1.0) / static_cast<double>(found.tested), 1e-290));
     found.weakest_visible = found.least_z * median_error;
     if (tests.domain == Domain::real && found.weakest_visible >= 1.0) {
         found.weakest_visible = arma::datum::inf;

@@ -77,6 +77,8 @@ inline constexpr double z_95 = 1.959963984540054;
 
 /// Two-sided.
 double p_value_of(double z);
+/// Its inverse, for a p-value from 1e-290 to 1.
+double z_of(double p_value);
 
 /// Sets each `q_value` from the `z` of all, by Benjamini and Hochberg.
 void set_q_values(std::vector<PairTest>& tests);

@@ -113,4 +113,10 @@ BOOST_AUTO_TEST_CASE(the_weights_of_heavy_tails_are_the_same_from_factors) {
                          dense.samples->moments()->covariance()) < 1e-8);
 }
 
+BOOST_AUTO_TEST_CASE(z_of_inverts_the_p_value) {
+    for (const double z : {0.0, 1e-3, 0.5, z_95, 6.0, 30.0}) {
+        BOOST_TEST(std::abs(z_of(p_value_of(z)) - z) < 1e-9);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()
