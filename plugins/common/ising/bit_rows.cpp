@@ -2,7 +2,6 @@
 
 #include "common/potts/codes.hpp"
 
-#include <bit>
 #include <climits>
 #include <string_view>
 #include <unordered_map>
@@ -11,6 +10,14 @@ namespace ebmlab::ising {
 namespace {
 
 constexpr std::size_t word_bits = 64;
+
+/// Where the instruction cannot be assumed, std::popcount is a call, and several times slower.
+constexpr unsigned count_ones(std::uint64_t word) {
+    word -= (word >> 1U) & 0x5555555555555555U;
+    word = (word & 0x3333333333333333U) + ((word >> 2U) & 0x3333333333333333U);
+    word = (word + (word >> 4U)) & 0x0F0F0F0F0F0F0F0FU;
+    return static_cast<unsigned>((word * 0x0101010101010101U) >> 56U);
+}
 
 DistinctRows find_distinct(const arma::mat& rows, const arma::vec& weights) {
     const std::size_t bytes = (rows.n_cols + CHAR_BIT - 1) / CHAR_BIT;
@@ -78,12 +85,11 @@ double BitRows::project(std::size_t row, const arma::vec& direction) const {
 }
 
 int BitRows::differences(std::size_t row, const BitRows& others, std::size_t other) const {
-    int count = 0;
+    unsigned count = 0;
     for (std::size_t word = 0; word < words_; ++word) {
-        count +=
-            std::popcount(bits_[(row * words_) + word] ^ others.bits_[(other * words_) + word]);
+        count += count_ones(bits_[(row * words_) + word] ^ others.bits_[(other * words_) + word]);
     }
-    return count;
+    return static_cast<int>(count);
 }
 
 BitColumns::BitColumns(const arma::mat& rows)
@@ -100,8 +106,8 @@ BitColumns::BitColumns(const arma::mat& rows)
 double BitColumns::triple_product(std::size_t i, std::size_t j, std::size_t k) const {
     std::size_t negative = 0;
     for (std::size_t word = 0; word < words_; ++word) {
-        negative += std::popcount(bits_[(i * words_) + word] ^ bits_[(j * words_) + word] ^
-                                  bits_[(k * words_) + word]);
+        negative += count_ones(bits_[(i * words_) + word] ^ bits_[(j * words_) + word] ^
+                               bits_[(k * words_) + word]);
     }
     return 1.0 - (2.0 * static_cast<double>(negative) / static_cast<double>(count_));
 }

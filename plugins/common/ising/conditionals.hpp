@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace ebmlab::ising {
 
@@ -18,5 +19,28 @@ ConditionalSums conditional_loss(const float* spins, const float* weights, float
                                  float* fields, std::size_t count);
 ConditionalSums conditional_loss(const double* spins, const double* weights, double bias,
                                  double* fields, std::size_t count);
+
+/// Rows by the spins in which they differ from the usual one.
+struct ListedRows {
+    const std::uint16_t* listed;
+    /// Where each row's list ends.
+    const std::uint32_t* ends;
+    const float* weights;
+    std::size_t count;
+};
+
+/// Columns of `width` entries, filled up with zeros to `stride`, a multiple of the padding.
+struct UsualRow {
+    std::size_t width;
+    std::size_t stride;
+    const float* spins;
+    const float* fields;
+    /// Column j is what flipping spin j adds to the fields.
+    const float* changes;
+};
+
+/// The same loss for all spins. Adds each row's derivatives to the columns of `residuals` that it
+/// lists, and to one more after the last.
+double listed_loss(const ListedRows& rows, const UsualRow& usual, float* residuals);
 
 } // namespace ebmlab::ising

@@ -1,6 +1,7 @@
 #include "common/ising/pseudolikelihood_search.hpp"
 
 #include "common/ising/pseudolikelihood_loss.hpp"
+#include "common/ising/sparse_loss.hpp"
 #include "common/ising/spin_statistics.hpp"
 
 namespace ebmlab::ising {
@@ -43,6 +44,28 @@ public:
             }
             const arma::mat couplings = fit->couplings_at(x);
             return fit->penalise(loss->at(couplings, fit->biases_at(x), true, context), couplings,
+                                 gradient);
+        };
+    }
+
+    /// The objective in single precision, by the faster way for these rows.
+    [[nodiscard]] toolkit::Smooth rough() const {
+        const Samples& samples = objective_.samples();
+        // All penalties of a search share the lists.
+        const auto& lists = samples.memo().get<std::optional<SparseLoss>>(
+            has_fields_ ? "centred" : "plain", [&]() -> std::optional<SparseLoss> {
+                if (!SparseLoss::suits(samples, columns_, centre_)) {
+                    return std::nullopt;
+                }
+                return SparseLoss(samples, columns_, centre_);
+            });
+        if (!lists) {
+            return smooth<float>();
+        }
+        return [fit = shared_from_this(), loss = &*lists](const arma::vec& x, arma::vec& gradient,
+                                                          Context& context) {
+            const arma::mat couplings = fit->couplings_at(x);
+            return fit->penalise(loss->at(couplings, fit->biases_at(x), context), couplings,
                                  gradient);
         };
     }
@@ -131,7 +154,7 @@ PseudolikelihoodSearch pseudolikelihood_search(const Objective& objective, bool 
     // Single precision is twice as fast, and double precision finishes what it cannot.
     return {.minimisation = {.start = fit->start(),
                              .smooth = fit->smooth<double>(),
-                             .rough = fit->smooth<float>(),
+                             .rough = fit->rough(),
                              .l1 = fit->l1(),
                              .penalised = fit->pair_count(),
                              .state_at = {}},

@@ -1,3 +1,5 @@
+#include "common/ising/conditionals.hpp"
+#include "common/ising/sparse_loss.hpp"
 #include "plugins/ising_cases.hpp"
 #include "support/last_step.hpp"
 
@@ -138,6 +140,50 @@ BOOST_AUTO_TEST_CASE(the_metric_is_the_mean_conditional_log_probability_even_for
         BOOST_TEST(measure("test_pseudolikelihood", machine_with(energy, spins)) == expected,
                    boost::test_tools::tolerance(1e-10));
     }
+}
+
+BOOST_AUTO_TEST_CASE(the_loss_in_float32_is_right_at_every_margin) {
+    const std::vector<float> ones(ising::conditional_padding, 1.0F);
+    for (const double field : arma::vec(arma::regspace(-24.0, 1.0 / 64, 24.0))) {
+        std::vector<float> fields(ones.size(), static_cast<float>(field));
+        const ising::ConditionalSums sums =
+            ising::conditional_loss(ones.data(), ones.data(), 0.0F, fields.data(), ones.size());
+        const double loss = static_cast<double>(ones.size()) * std::log1p(std::exp(-2.0 * field));
+        // The rounding of an exponent grows with its size.
+        const double tolerance = 1e-6 + (3e-7 * std::abs(field));
+        BOOST_TEST(std::abs((sums.loss / loss) - 1.0) < tolerance);
+        BOOST_TEST(std::abs((fields[0] * (1.0 + std::exp(2.0 * field)) / 2.0) + 1.0) < tolerance);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_loss_of_listed_rows_is_that_of_the_formula) {
+    constexpr std::size_t width = 21;
+    Random random(31, 0);
+    arma::mat rows = arma::sign(random.uniforms(3000, width) - 0.88);
+    rows.col(4) *= -1.0;
+    const SharedSamples samples = samples_of(rows, true, Domain::binary);
+    const arma::uvec columns = arma::regspace<arma::uvec>(0, width - 1);
+    const arma::vec centre = arma::mean(rows).t();
+    arma::mat couplings = arma::symmatu(0.2 * random.normals(width, width));
+    couplings.diag().zeros();
+    const arma::vec biases = random.normals(width, 1);
+
+    const arma::mat centred = rows.each_row() - centre.t();
+    const arma::mat fields = (centred * couplings) + arma::repmat(biases.t(), rows.n_rows, 1);
+    const arma::mat residuals = (arma::tanh(fields) - rows) / 3000.0;
+    const double loss = arma::accu(arma::log(2.0 * arma::cosh(fields)) - (rows % fields)) / 3000.0;
+
+    TestContext context(1, 2);
+    const ising::LossValue found =
+        ising::SparseLoss(*samples, columns, centre).at(couplings, biases, context);
+    BOOST_TEST(found.value == loss, boost::test_tools::tolerance(1e-6));
+    BOOST_TEST(deviation(found.by_bias, arma::sum(residuals).t()) < 1e-5);
+    BOOST_TEST(deviation(found.by_pair, (centred.t() * residuals) + (residuals.t() * centred)) <
+               1e-5);
+    BOOST_TEST(ising::SparseLoss::suits(*samples, columns, centre));
+    const SharedSamples coins =
+        samples_of(arma::sign(random.normals(100, width)), true, Domain::binary);
+    BOOST_TEST(!ising::SparseLoss::suits(*coins, columns, centre));
 }
 
 BOOST_AUTO_TEST_SUITE_END()
