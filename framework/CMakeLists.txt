@@ -22,6 +22,8 @@ host_folder(language yaml-cpp)
 host_folder(registry ${CMAKE_DL_LIBS})
 host_folder(pipeline nlohmann_json::nlohmann_json)
 host_folder(engine TBB::tbb)
+# For the inline blocks.hpp alone: the host does not link the toolkit.
+target_include_directories(host_engine PRIVATE ${PROJECT_SOURCE_DIR}/sdk/toolkit/include)
 host_folder(store PkgConfig::hdf5 nlohmann_json::nlohmann_json)
 host_folder(report)
 host_folder(cluster ${CMAKE_DL_LIBS})

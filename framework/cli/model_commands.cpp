@@ -3,7 +3,6 @@
 #include "cli/output_file.hpp"
 #include "language/yaml_reader.hpp"
 #include "pipeline/recipes.hpp"
-#include "registry/memory.hpp"
 #include "report/drawing/draw.hpp"
 #include "store/csv.hpp"
 #include "store/files.hpp"
@@ -26,22 +25,48 @@ ModelRequest request_of(const Arguments& arguments) {
             .anyway = arguments.anyway};
 }
 
-/// FASTA for sequences, unless the file is to be a CSV.
-std::string text_of_rows(const arma::mat& rows, const Variables& variables,
-                         const Arguments& arguments) {
-    if (variables.alphabet.empty() || arguments.output.ends_with(".csv")) {
-        return to_csv(detail::table_of_rows(rows, variables));
-    }
-    std::string text;
-    for (std::size_t row = 0; row < rows.n_rows; ++row) {
-        text += fmt::format(">sequence_{}\n", row + 1);
-        for (std::size_t site = 0; site < rows.n_cols; ++site) {
-            text += variables.alphabet.at(static_cast<std::size_t>(rows.at(row, site)));
+/// Writes rows as they come: as FASTA for sequences, unless the file is to be a CSV.
+class RowWriter {
+public:
+    RowWriter(Variables variables, const Arguments& arguments, WriteText write)
+        : variables_(std::move(variables)), write_(std::move(write)),
+          is_csv_(variables_.alphabet.empty() || arguments.output.ends_with(".csv")) {}
+
+    void add(const arma::mat& rows) {
+        // A cell of a table, with its text, is many times the size of a number.
+        constexpr std::size_t cells = 1 << 16;
+        const std::size_t slice = std::max<std::size_t>(cells / rows.n_cols, 8);
+        for (std::size_t first = 0; first < rows.n_rows; first += slice) {
+            const arma::mat part =
+                rows.rows(first, std::min<std::size_t>(first + slice, rows.n_rows) - 1);
+            write_(is_csv_ ? csv_of(part) : fasta_of(part));
+            written_ += part.n_rows;
         }
-        text += '\n';
     }
-    return text;
-}
+
+private:
+    [[nodiscard]] std::string csv_of(const arma::mat& rows) const {
+        const Table table = detail::table_of_rows(rows, variables_);
+        return written_ == 0 ? to_csv(table) : to_csv_rows(table);
+    }
+
+    [[nodiscard]] std::string fasta_of(const arma::mat& rows) const {
+        std::string text;
+        for (std::size_t row = 0; row < rows.n_rows; ++row) {
+            text += fmt::format(">sequence_{}\n", written_ + row + 1);
+            for (std::size_t site = 0; site < rows.n_cols; ++site) {
+                text += variables_.alphabet.at(static_cast<std::size_t>(rows.at(row, site)));
+            }
+            text += '\n';
+        }
+        return text;
+    }
+
+    Variables variables_;
+    WriteText write_;
+    bool is_csv_;
+    std::size_t written_ = 0;
+};
 
 void write_picture(const Figure& figure, const std::filesystem::path& file) {
     const auto drawn = report::draw_figures({{.figure = &figure}});
@@ -52,17 +77,6 @@ void write_picture(const Figure& figure, const std::filesystem::path& file) {
     }
     write_file(file, drawn->front().svg);
     tell(fmt::format("Heat map: {}", file.string()));
-}
-
-std::string text_of_samples(const Arguments& arguments) {
-    const FittedModel model = open_model(arguments);
-    // The matrix and its copies, the table's cells, and their text.
-    constexpr double bytes_per_cell = 80;
-    const Variables& variables = model.variables();
-    require_memory(bytes_per_cell * static_cast<double>(arguments.count) *
-                       static_cast<double>(variables.names.size()),
-                   fmt::format("{} samples", arguments.count));
-    return text_of_rows(model.sample(arguments.count, request_of(arguments)), variables, arguments);
 }
 
 /// The table of --table, or else the first.
@@ -102,15 +116,27 @@ void write_hdf5_output(const Arguments& arguments, const std::vector<std::filesy
 } // namespace
 
 int sample_command(const Arguments& arguments) {
-    write_output(arguments, {model_path(arguments)}, [&] { return text_of_samples(arguments); });
+    const FittedModel model = open_model(arguments);
+    const Variables& variables = model.variables();
+    // A letter, or a digit and a comma.
+    const double bytes_per_cell = variables.alphabet.empty() ? 2.0 : 1.0;
+    require_disk_space(arguments,
+                       bytes_per_cell * static_cast<double>(arguments.count) *
+                           static_cast<double>(variables.names.size()),
+                       fmt::format("{} samples", arguments.count));
+    stream_output(arguments, {model_path(arguments)}, [&](const WriteText& write) {
+        RowWriter writer(variables, arguments, write);
+        model.sample_in_blocks(arguments.count, request_of(arguments),
+                               [&](const arma::mat& rows) { writer.add(rows); });
+    });
     return status::done;
 }
 
 int impute_command(const Arguments& arguments) {
-    write_output(arguments, {model_path(arguments), arguments.data}, [&] {
+    stream_output(arguments, {model_path(arguments), arguments.data}, [&](const WriteText& write) {
         const FittedModel model = open_model(arguments);
-        return text_of_rows(model.impute(arguments.data, request_of(arguments)),
-                            model.needed_variables(), arguments);
+        RowWriter(model.needed_variables(), arguments, write)
+            .add(model.impute(arguments.data, request_of(arguments)));
     });
     return status::done;
 }

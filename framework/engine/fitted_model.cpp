@@ -7,11 +7,12 @@
 #include "language/yaml_reader.hpp"
 #include "pipeline/paths.hpp"
 #include "pipeline/recipes.hpp"
+#include "registry/memory.hpp"
 
 #include <ebmlab/capabilities/likelihood.hpp>
 #include <ebmlab/metric.hpp>
 #include <ebmlab/output.hpp>
-#include <ebmlab/sampler.hpp>
+#include <ebmlab/toolkit/blocks.hpp>
 
 namespace ebmlab::host {
 namespace {
@@ -124,6 +125,20 @@ void FittedModel::use(const Configured& plugin, const ModelRequest& request,
 }
 
 arma::mat FittedModel::sample(std::size_t count, const ModelRequest& request) const {
+    const std::size_t width = variables().names.size();
+    require_memory(sizeof(double) * static_cast<double>(count) * static_cast<double>(width),
+                   fmt::format("{} samples", count));
+    arma::mat all(count, width, arma::fill::none);
+    std::size_t filled = 0;
+    sample_in_blocks(count, request, [&](const arma::mat& rows) {
+        all.submat(filled, 0, arma::size(rows)) = rows;
+        filled += rows.n_rows;
+    });
+    return all;
+}
+
+void FittedModel::sample_in_blocks(std::size_t count, const ModelRequest& request,
+                                   const std::function<void(const arma::mat&)>& take) const {
     if (archive().has("failed_check") && !request.anyway) {
         throw InputError(fmt::format(
             "{}: this model failed its check when it was fitted, so its samples would be unlike "
@@ -134,21 +149,20 @@ arma::mat FittedModel::sample(std::size_t count, const ModelRequest& request) co
         parts_->runtime->registry(),
         with_temperature(*settings("sampler", {}, request).find("sampler"), request.temperature),
         Kind::sampler);
-    arma::mat rows;
+    const std::size_t fewest = preparation().rows_to_settle();
+    const toolkit::Blocks blocks(std::max(count, fewest), variables().names.size(), fewest);
     use(sampler, request, [&](Context& context) {
-        // The matrix and the copies of the transforms.
-        constexpr double bytes_per_cell = 24;
-        context.require_memory(bytes_per_cell * static_cast<double>(count) *
-                                   static_cast<double>(variables().names.size()),
-                               fmt::format("{} samples", count));
-        const std::size_t drawn = std::max(count, preparation().rows_to_settle());
-        rows = preparation().settled(
-            sampler.as<Sampler>().draw(*state(), drawn, context.random("sample"), context));
-        rows.resize(count, rows.n_cols);
-        rows = parts_->screening.invert(std::move(rows), preparation().input(), variables());
+        const auto take_back = [&](arma::mat rows) {
+            rows = preparation().settled(std::move(rows));
+            rows.resize(std::min<std::size_t>(count, rows.n_rows), rows.n_cols);
+            take(parts_->screening.invert(std::move(rows), preparation().input(), variables()));
+        };
+        if (count > 0) {
+            toolkit::draw_in_blocks(sampler.as<Sampler>(), *state(), blocks,
+                                    context.random("sample"), context, take_back);
+        }
         parts_->screening.tell_caveats(context);
     });
-    return rows;
 }
 
 Findings FittedModel::inspect(Value output, const ModelRequest& request) const {

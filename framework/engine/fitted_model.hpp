@@ -69,6 +69,9 @@ public:
 
     /// `count` x N, in the columns, units and coding of variables().
     [[nodiscard]] arma::mat sample(std::size_t count, const ModelRequest& request = {}) const;
+    /// Hands the same rows to `take` block by block, in memory that does not grow with `count`.
+    void sample_in_blocks(std::size_t count, const ModelRequest& request,
+                          const std::function<void(const arma::mat&)>& take) const;
     /// Measures the model on other rows, whose columns are matched by name. The table's columns are
     /// `metric, index, value, error`.
     [[nodiscard]] Table score(const DataInput& data, const ModelRequest& request = {}) const;

@@ -5,7 +5,7 @@
 #include <ebmlab/error.hpp>
 
 #include <charconv>
-#include <fmt/format.h>
+#include <fmt/compile.h>
 
 namespace ebmlab::host {
 namespace {
@@ -31,6 +31,19 @@ void write_text(std::string_view text, std::string& out) {
         out.append(letter == '"' ? 2 : 1, letter);
     }
     out += is_quoted ? "\"" : "";
+}
+
+void write_number(double number, std::string& out) {
+    // Binary and categorical samples are single digits by the million.
+    if (const double size = std::abs(number); size < 10.0 && size == static_cast<int>(size)) {
+        if (std::signbit(number)) {
+            out += '-';
+        }
+        out += static_cast<char>('0' + static_cast<int>(size));
+        return;
+    }
+    std::array<char, 32> digits{};
+    out.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
 }
 
 struct Field {
@@ -77,10 +90,16 @@ std::string to_csv(const Table& table) {
         write_text(table.columns()[column], out);
         out += column + 1 < width ? ',' : '\n';
     }
+    return out + to_csv_rows(table);
+}
+
+std::string to_csv_rows(const Table& table) {
+    std::string out;
+    const std::size_t width = table.columns().size();
     for (std::size_t row = 0; row < table.size(); ++row) {
         for (std::size_t column = 0; column < width; ++column) {
             if (const Cell cell = table.at(row, column); cell.is_number()) {
-                fmt::format_to(std::back_inserter(out), "{}", cell.number());
+                write_number(cell.number(), out);
             } else {
                 write_text(cell.text(), out);
             }

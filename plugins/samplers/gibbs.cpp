@@ -34,7 +34,7 @@ private:
     Start start_;
 };
 
-class Gibbs final : public Sampler {
+class Gibbs final : public toolkit::StreamingSampler {
 public:
     static void describe(Spec<Gibbs>& spec) {
         spec.summary(
@@ -59,15 +59,15 @@ public:
             .at_least(8);
     }
 
-    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
-                                 Context& context) const override {
+    void stream(const State& state, std::size_t count, Random random, Context& context,
+                const toolkit::TakeRows& take) const override {
         const toolkit::DrawOptions options{
             .chains = std::max(chains_, toolkit::DrawOptions{}.chains), .max_sweeps = max_sweeps_};
-        toolkit::Draw draw = toolkit::draw_equilibrated(state, count, random, context, options);
-        if (!draw.equilibration.agreed) {
-            context.warn(draw.equilibration.warning);
+        if (const toolkit::Equilibration equilibration =
+                toolkit::stream_equilibrated(state, count, random, context, options, take);
+            !equilibration.agreed) {
+            context.warn(equilibration.warning);
         }
-        return std::move(draw.rows);
     }
 
     [[nodiscard]] std::unique_ptr<Chains> start(const State& state, const Samples& data,

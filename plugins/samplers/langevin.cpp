@@ -3,7 +3,7 @@
 #include <ebmlab/capabilities/couplings.hpp>
 #include <ebmlab/capabilities/score.hpp>
 #include <ebmlab/capabilities/typical_region.hpp>
-#include <ebmlab/sampler.hpp>
+#include <ebmlab/toolkit/blocks.hpp>
 
 // Langevin moves alone would leave each mode with the share of chains that started in its basin.
 // So a population of chains is annealed from a broad Gaussian, and resampled by its weights.
@@ -187,7 +187,7 @@ arma::uvec labels_by(const arma::vec& shares, std::size_t count, Random& random)
     return labels;
 }
 
-class Langevin final : public Sampler {
+class Langevin final : public toolkit::StreamingSampler {
 public:
     static void describe(Spec<Langevin>& spec) {
         spec.summary("Samples a smooth energy by annealed, Metropolis-adjusted Langevin chains "
@@ -204,32 +204,54 @@ public:
         spec.needs<SmoothEnergy>().needs<ModelMoments, TypicalRegion>();
     }
 
-    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
-                                 Context& context) const override {
+    void stream(const State& state, std::size_t count, Random random, Context& context,
+                const toolkit::TakeRows& take) const override {
         const std::size_t width = reference_of(state).mean.n_elem;
+        const auto* mixture = state.find<score::Parts>();
+        // Enough populations to a block for many threads, and for each part's last one, of which
+        // some rows go unused, to cost little.
+        const std::size_t populations =
+            std::max<std::size_t>(16, mixture == nullptr ? 0 : 4 * mixture->shares().n_elem);
+        const toolkit::Blocks blocks(count, width, populations * chains_);
         // A move holds about this many copies of a population.
-        constexpr double copies = 12.0;
+        constexpr std::size_t copies = 12;
         context.require_memory(
             sizeof(double) * static_cast<double>(width) *
-                ((2.0 * static_cast<double>(count)) + (copies * static_cast<double>(chains_))),
+                static_cast<double>((2 * blocks.rows_of(blocks.size() - 1)) + (copies * chains_)),
             "the samples and chains of langevin");
-        const auto* mixture = state.find<score::Parts>();
-        if (mixture == nullptr) {
-            return draw_annealed(state, true, count, random, context);
+        for (std::size_t block = 0; block < blocks.size(); ++block) {
+            const Order order{.count = blocks.rows_of(block), .is_first = block == 0};
+            const Random own = toolkit::Blocks::stream_of(block, random);
+            take(mixture == nullptr ? draw_annealed(state, order, own, context)
+                                    : draw_parts(*mixture, width, order, own, context));
         }
-        const arma::uvec labels = labels_by(mixture->shares(), count, random);
-        arma::mat rows(count, width);
-        context.parallel_for(mixture->shares().n_elem, [&](std::size_t part) {
+    }
+
+private:
+    struct Order {
+        std::size_t count;
+        /// Only the first block is compared with the training rows.
+        bool is_first;
+        bool is_whole = true;
+    };
+
+    [[nodiscard]] arma::mat draw_parts(const score::Parts& mixture, std::size_t width, Order order,
+                                       Random random, Context& context) const {
+        const arma::uvec labels = labels_by(mixture.shares(), order.count, random);
+        arma::mat rows(order.count, width);
+        context.parallel_for(mixture.shares().n_elem, [&](std::size_t part) {
             const arma::uvec places = arma::find(labels == part);
-            rows.rows(places) = draw_annealed(*mixture->part(part), false, places.n_elem,
-                                              random.fork(part), context);
+            rows.rows(places) = draw_annealed(
+                *mixture.part(part),
+                {.count = places.n_elem, .is_first = order.is_first, .is_whole = false},
+                random.fork(part), context);
         });
         return rows;
     }
 
-private:
-    [[nodiscard]] arma::mat draw_annealed(const State& state, bool is_whole, std::size_t count,
-                                          const Random& random, Context& context) const {
+    [[nodiscard]] arma::mat draw_annealed(const State& state, Order order, const Random& random,
+                                          Context& context) const {
+        const std::size_t count = order.count;
         const Reference reference = reference_of(state);
         const std::size_t populations = (count + chains_ - 1) / chains_;
         arma::mat rows(count, reference.mean.n_elem);
@@ -254,8 +276,8 @@ private:
                                      "energy.",
                                      max_steps_));
         }
-        if (count > 0) {
-            warn_if_astray(breadth * first_population, is_whole, context);
+        if (order.is_first && count > 0) {
+            warn_if_astray(breadth * first_population, order.is_whole, context);
         }
         return rows;
     }

@@ -31,7 +31,7 @@ private:
     bool warned_ = false;
 };
 
-class ParallelTempering final : public Sampler {
+class ParallelTempering final : public toolkit::StreamingSampler {
 public:
     static void describe(Spec<ParallelTempering>& spec) {
         using Self = ParallelTempering;
@@ -55,20 +55,20 @@ public:
             .at_least(8);
     }
 
-    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
-                                 Context& context) const override {
+    void stream(const State& state, std::size_t count, Random random, Context& context,
+                const toolkit::TakeRows& take) const override {
         const toolkit::EnergyRef energy(state);
         energy.require_binary();
         const std::size_t wanted = std::max(chains_, toolkit::enough_chains_to_check);
         toolkit::require_room(wanted, temperatures_, energy.width(), context);
         toolkit::TemperedChains chains(energy, wanted, temperatures_, random);
-        toolkit::Draw draw = toolkit::draw_equilibrated(chains, count, max_sweeps_, context);
-        for (const std::string& warning : {draw.equilibration.warning, chains.swap_warning()}) {
+        const toolkit::Equilibration equilibration =
+            toolkit::stream_equilibrated(chains, count, max_sweeps_, context, take);
+        for (const std::string& warning : {equilibration.warning, chains.swap_warning()}) {
             if (!warning.empty()) {
                 context.warn(warning);
             }
         }
-        return std::move(draw.rows);
     }
 
     [[nodiscard]] std::unique_ptr<Chains> start(const State& state, const Samples& data,

@@ -8,7 +8,7 @@
 namespace ebmlab {
 namespace {
 
-class SeededGibbs final : public Sampler {
+class SeededGibbs final : public toolkit::StreamingSampler {
 public:
     static void describe(Spec<SeededGibbs>& spec) {
         spec.summary(
@@ -18,27 +18,49 @@ public:
         spec.needs<Bipartite>().needs<rbm::Seeds>();
     }
 
-    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
-                                 Context& context) const override {
+    void stream(const State& state, std::size_t count, Random random, Context& context,
+                const toolkit::TakeRows& take) const override {
         const arma::mat seeds = state.as<rbm::Seeds>().seeds();
         if (seeds.empty()) {
-            toolkit::Draw drawn = toolkit::draw_annealed(state, count, random, context);
+            const toolkit::Draw drawn =
+                toolkit::stream_annealed(state, count, random, context, {}, take);
             if (!drawn.equilibration.agreed) {
                 context.warn(drawn.equilibration.warning);
             }
-            return std::move(drawn.rows);
+            return;
         }
         const BipartiteEnergy& energy = state.as<Bipartite>().bipartite_energy();
-        const std::size_t total = std::max(count, checked_chains);
-        toolkit::require_room(total, 1, energy.weights.n_rows, context);
-        arma::uvec chosen(total);
+        const toolkit::Blocks blocks(count, energy.weights.n_rows, checked_chains);
+        for (std::size_t block = 0; block < blocks.size(); ++block) {
+            arma::mat rows =
+                run_from_seeds(energy, seeds, std::max(blocks.rows_of(block), checked_chains),
+                               toolkit::Blocks::stream_of(block, random), context);
+            if (block == 0) {
+                compare_with_unseeded(state, rows, random, context);
+            }
+            rows.resize(blocks.rows_of(block), rows.n_cols);
+            take(std::move(rows));
+        }
+    }
+
+private:
+    static constexpr std::size_t checked_chains = 256;
+
+    [[nodiscard]] arma::mat run_from_seeds(const BipartiteEnergy& energy, const arma::mat& seeds,
+                                           std::size_t count, Random random,
+                                           Context& context) const {
+        toolkit::require_room(count, 1, energy.weights.n_rows, context);
+        arma::uvec chosen(count);
         chosen.imbue([&] { return random.below(seeds.n_rows); });
-        toolkit::GibbsChains seeded(energy, total, random.fork("seeded"));
+        toolkit::GibbsChains seeded(energy, count, random.fork("seeded"));
         seeded.start_from(rbm::Layer::visible(energy).draw_spins(
             rbm::visible_fields(energy, seeds.rows(chosen)), random));
-        const arma::mat rows = run(seeded, context);
+        return run(seeded, context);
+    }
 
-        toolkit::GibbsChains unseeded(energy, checked_chains, random.fork("unseeded"));
+    void compare_with_unseeded(const State& state, const arma::mat& rows, const Random& random,
+                               Context& context) const {
+        toolkit::GibbsChains unseeded(state, checked_chains, random.fork("unseeded"));
         if (!rbm::agree_along_modes(state, rows.head_rows(checked_chains),
                                     run(unseeded, context))) {
             context.warn(fmt::format(
@@ -47,11 +69,7 @@ public:
                 "shares are those of the training rows.",
                 sweeps_));
         }
-        return rows.head_rows(count);
     }
-
-private:
-    static constexpr std::size_t checked_chains = 256;
 
     [[nodiscard]] arma::mat run(toolkit::GibbsChains& chains, Context& context) const {
         chains.sweep(sweeps_, context);

@@ -4,7 +4,7 @@
 namespace ebmlab {
 namespace {
 
-class Trajectory final : public Sampler {
+class Trajectory final : public toolkit::StreamingSampler {
 public:
     static void describe(Spec<Trajectory>& spec) {
         spec.summary("Tempering along the training trajectory, for binary and Potts models whose "
@@ -34,14 +34,13 @@ public:
             .at_least(8);
     }
 
-    [[nodiscard]] arma::mat draw(const State& state, std::size_t count, Random random,
-                                 Context& context) const override {
-        toolkit::Draw draw = toolkit::draw_annealed(state, count, random, context,
-                                                    {.chains = chains_, .max_sweeps = max_sweeps_});
+    void stream(const State& state, std::size_t count, Random random, Context& context,
+                const toolkit::TakeRows& take) const override {
+        const toolkit::Draw draw = toolkit::stream_annealed(
+            state, count, random, context, {.chains = chains_, .max_sweeps = max_sweeps_}, take);
         if (!draw.equilibration.agreed) {
             context.warn(draw.equilibration.warning);
         }
-        return std::move(draw.rows);
     }
 
     [[nodiscard]] std::unique_ptr<Chains> start(const State& state, const Samples& /*data*/,

@@ -29,4 +29,6 @@ target_compile_definitions(framework_tests PRIVATE
 if(NOT EBMLAB_SANITIZE)
     add_test(NAME framework/memory
              COMMAND ${EBMLAB_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/memory_test.py $<TARGET_FILE:ebmlab>)
+    add_test(NAME framework/large_draws
+             COMMAND ${EBMLAB_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/large_draws_test.py $<TARGET_FILE:ebmlab>)
 endif()

@@ -3,6 +3,7 @@
 #include "ladder/energies.hpp"
 #include "ladder/missed_modes.hpp"
 #include "ladder/path.hpp"
+#include "sampling/drawing.hpp"
 
 namespace ebmlab::toolkit {
 namespace {
@@ -104,6 +105,16 @@ Estimate reverse_log_z(EnergyRef energy, const AnnealingOptions& options, const 
 
 Draw draw_annealed(const State& state, std::size_t count, const Random& random, Context& context,
                    const ClimbOptions& options) {
+    Draw draw;
+    arma::mat rows = gather_rows(count, context, [&](const TakeRows& take) {
+        draw = stream_annealed(state, count, random, context, options, take);
+    });
+    draw.rows = std::move(rows);
+    return draw;
+}
+
+Draw stream_annealed(const State& state, std::size_t count, const Random& random, Context& context,
+                     const ClimbOptions& options, const TakeRows& take) {
     constexpr std::size_t fewest_chains = 1024;
     constexpr std::size_t small_model_chains = 32768;
     constexpr double fewest_families = 32.0;
@@ -116,17 +127,17 @@ Draw draw_annealed(const State& state, std::size_t count, const Random& random, 
     const std::size_t chains =
         std::min(options.chains.value_or(affordable), std::max(count, 2 * fewest_chains));
     require_room(chains, 2, energy.width(), context);
-    context.require_memory(8.0 * static_cast<double>(count) * static_cast<double>(energy.width()),
-                           "the samples");
 
     Path path(energy, way, random.fork("path"), context);
     const Law law(energy, context);
     // For a large model that mixes well, plain chains are as good and far cheaper.
     if (!is_small && forgets_quickly(path.scouts(), law, context)) {
-        const DrawOptions brief{.max_sweeps = std::min<std::size_t>(options.max_sweeps, 128)};
-        if (Draw plain = draw_equilibrated(energy, count, random.fork("plain"), context, brief);
-            plain.equilibration.agreed) {
-            return plain;
+        GibbsChains plain = chains_to_draw(energy, count, {}, random.fork("plain"));
+        if (const Equilibration brief =
+                equilibrate(plain, std::min<std::size_t>(options.max_sweeps, 128), context);
+            brief.agreed) {
+            hand_out_rows(plain, brief, count, context, take);
+            return {.rows = {}, .equilibration = brief};
         }
     }
 
@@ -137,19 +148,19 @@ Draw draw_annealed(const State& state, std::size_t count, const Random& random, 
                  static_cast<double>(options.max_sweeps)));
     Population population = path.climb(chains, steps, random, context);
     const Estimate log_z = log_z_after(path, population);
-    Draw draw{.rows = arma::mat(count, energy.width(), arma::fill::none),
+    Draw draw{.rows = {},
               .equilibration = {.agreed = false, .sweeps = steps, .warning = {}},
               .families = population.families()};
     population.resample();
     double missed = 0.0;
     for (std::size_t first = 0; first < count; first += population.count()) {
         population.relax(law, std::max<std::size_t>(8, steps / 32), context);
-        const arma::mat rows = population.rows(context);
+        arma::mat rows = population.rows(context);
         if (first == 0) {
             missed = missed_log_weight(energy, rows, log_z, random.fork("modes"), context);
         }
-        const std::size_t taken = std::min(population.count(), count - first);
-        draw.rows.rows(first, first + taken - 1) = rows.head_rows(taken);
+        rows.resize(std::min(population.count(), count - first), rows.n_cols);
+        take(std::move(rows));
     }
     if (missed > 0.0) {
         draw.equilibration.warning =

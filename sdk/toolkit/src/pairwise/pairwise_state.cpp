@@ -75,7 +75,10 @@ arma::vec PairwiseState::exact_statistics(Context& /*context*/) const {
 }
 
 arma::mat PairwiseState::exact_draw(std::size_t count, Random& random, Context& /*context*/) const {
-    return Enumeration(pairwise_energy()).draw(count, random);
+    // A large draw comes back for each block.
+    return memo()
+        .get<Enumeration>("", [&] { return Enumeration(pairwise_energy()); })
+        .draw(count, random);
 }
 
 void PairwiseState::draw_gaps(arma::mat& rows, const arma::uchar_mat& observed,

@@ -1,5 +1,6 @@
 #include <ebmlab/toolkit/equilibrium.hpp>
 
+#include "sampling/drawing.hpp"
 #include "sampling/packing.hpp"
 
 namespace ebmlab::toolkit {
@@ -55,8 +56,14 @@ struct Halves {
 Halves sweep_and_summarise(MarkovChains& chains, std::size_t sweeps, Context& context) {
     const arma::vec energies = chains.sweep_and_measure(sweeps, context);
     const arma::mat rows = chains.rows(&context);
-    const arma::mat observed = arma::join_rows(arma::mean(rows, 1), energies, rows);
-    return {summarise(observed, 0), summarise(observed, 1)};
+    const arma::mat totals = arma::join_rows(arma::mean(rows, 1), energies);
+    const auto half = [&](std::size_t first) {
+        const Summary of_all = summarise(totals, first);
+        const Summary of_units = summarise(rows, first);
+        return Summary{arma::join_cols(of_all.means, of_units.means),
+                       arma::join_cols(of_all.variances, of_units.variances)};
+    };
+    return {half(0), half(1)};
 }
 
 std::string disagreement(const Halves& halves, std::size_t sweeps) {
@@ -71,6 +78,8 @@ std::string disagreement(const Halves& halves, std::size_t sweeps) {
     return finding + ", so the samples may not follow the model; more sweeps or parallel tempering "
                      "may help.";
 }
+
+} // namespace
 
 Equilibration equilibrate(MarkovChains& chains, std::size_t max_sweeps, Context& context) {
     if (chains.count() < 4) {
@@ -102,32 +111,52 @@ Equilibration equilibrate(MarkovChains& chains, std::size_t max_sweeps, Context&
                           sweeps)};
 }
 
-} // namespace
+GibbsChains chains_to_draw(EnergyRef energy, std::size_t count, const DrawOptions& options,
+                           Random random) {
+    return {energy, std::min(options.chains, std::max(count, enough_chains_to_check)), random};
+}
 
-Draw draw_equilibrated(MarkovChains& chains, std::size_t count, std::size_t max_sweeps,
-                       Context& context) {
-    context.require_memory(8.0 * static_cast<double>(count) * static_cast<double>(chains.width()),
-                           "the samples");
-    Draw draw{arma::mat(count, chains.width(), arma::fill::none),
-              equilibrate(chains, max_sweeps, context)};
+void hand_out_rows(MarkovChains& chains, const Equilibration& equilibration, std::size_t count,
+                   Context& context, const TakeRows& take) {
     // Chains that agreed had forgotten even the extreme starts half-way. For the others no spacing
     // within reach makes rows independent, so little is spent on it.
-    const std::size_t spacing =
-        pieces(draw.equilibration.sweeps, draw.equilibration.agreed ? 2 : 32);
+    const std::size_t spacing = pieces(equilibration.sweeps, equilibration.agreed ? 2 : 32);
     for (std::size_t first = 0; first < count; first += chains.count()) {
         if (first > 0) {
             chains.sweep(spacing, context);
         }
-        const std::size_t taken = std::min(chains.count(), count - first);
-        draw.rows.rows(first, first + taken - 1) = chains.rows(&context).head_rows(taken);
+        arma::mat rows = chains.rows(&context);
+        rows.resize(std::min(chains.count(), count - first), rows.n_cols);
+        take(std::move(rows));
     }
-    return draw;
+}
+
+Equilibration stream_equilibrated(MarkovChains& chains, std::size_t count, std::size_t max_sweeps,
+                                  Context& context, const TakeRows& take) {
+    Equilibration equilibration = equilibrate(chains, max_sweeps, context);
+    hand_out_rows(chains, equilibration, count, context, take);
+    return equilibration;
+}
+
+Equilibration stream_equilibrated(EnergyRef energy, std::size_t count, Random random,
+                                  Context& context, const DrawOptions& options,
+                                  const TakeRows& take) {
+    GibbsChains chains = chains_to_draw(energy, count, options, random);
+    return stream_equilibrated(chains, count, options.max_sweeps, context, take);
+}
+
+Draw draw_equilibrated(MarkovChains& chains, std::size_t count, std::size_t max_sweeps,
+                       Context& context) {
+    Equilibration equilibration;
+    arma::mat rows = gather_rows(count, context, [&](const TakeRows& take) {
+        equilibration = stream_equilibrated(chains, count, max_sweeps, context, take);
+    });
+    return {.rows = std::move(rows), .equilibration = std::move(equilibration)};
 }
 
 Draw draw_equilibrated(EnergyRef energy, std::size_t count, Random random, Context& context,
                        const DrawOptions& options) {
-    GibbsChains chains(energy, std::min(options.chains, std::max(count, enough_chains_to_check)),
-                       random);
+    GibbsChains chains = chains_to_draw(energy, count, options, random);
     return draw_equilibrated(chains, count, options.max_sweeps, context);
 }
 

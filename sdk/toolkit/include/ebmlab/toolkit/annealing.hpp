@@ -43,5 +43,9 @@ struct ClimbOptions {
 /// draw_equilibrated(), it says nothing: pass the warning on if it matters.
 EBMLAB_TOOLKIT_API Draw draw_annealed(const State& state, std::size_t count, const Random& random,
                                       Context& context, const ClimbOptions& options = {});
+/// The same, handing out one row of each chain at a time. What it returns has no rows.
+EBMLAB_TOOLKIT_API Draw stream_annealed(const State& state, std::size_t count, const Random& random,
+                                        Context& context, const ClimbOptions& options,
+                                        const TakeRows& take);
 
 } // namespace ebmlab::toolkit

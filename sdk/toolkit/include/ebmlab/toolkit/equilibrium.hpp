@@ -1,5 +1,6 @@
 #pragma once
 
+#include <ebmlab/toolkit/blocks.hpp>
 #include <ebmlab/toolkit/chains.hpp>
 
 namespace ebmlab::toolkit {
@@ -40,5 +41,14 @@ EBMLAB_TOOLKIT_API Draw draw_equilibrated(MarkovChains& chains, std::size_t coun
 /// The same from new Gibbs chains.
 EBMLAB_TOOLKIT_API Draw draw_equilibrated(EnergyRef energy, std::size_t count, Random random,
                                           Context& context, const DrawOptions& options = {});
+
+/// The same two, handing out one row of each chain at a time.
+EBMLAB_TOOLKIT_API Equilibration stream_equilibrated(MarkovChains& chains, std::size_t count,
+                                                     std::size_t max_sweeps, Context& context,
+                                                     const TakeRows& take);
+EBMLAB_TOOLKIT_API Equilibration stream_equilibrated(EnergyRef energy, std::size_t count,
+                                                     Random random, Context& context,
+                                                     const DrawOptions& options,
+                                                     const TakeRows& take);
 
 } // namespace ebmlab::toolkit
