@@ -114,21 +114,39 @@ public:
         const auto column_of = [&](std::size_t unit) {
             return arma::vec(step.memptr() + (unit * width()), width(), false, true);
         };
-        for (std::size_t unit = 0; unit < hidden(); ++unit) {
-            const arma::span span(unit * width(), ((unit + 1) * width()) - 1);
-            column_of(unit) =
-                data(span) - model(span) -
-                ((hidden_gap[unit] * visible_mean) + (hidden_mean[unit] * visible_gap));
-        }
         // The visible biases lie where one more column would.
         arma::vec visible_step = column_of(hidden());
         visible_step = visible_gap;
         step.tail(hidden()) = hidden_gap;
-        settings_->damping.apply(step, data, energy_);
-        for (std::size_t unit = 0; unit < hidden(); ++unit) {
+        const auto centre = [&](std::size_t unit) {
+            const double* of_data = data.memptr() + (unit * width());
+            const double* of_model = model.memptr() + (unit * width());
+            double* column = step.memptr() + (unit * width());
+            const double gap = hidden_gap[unit];
+            const double mean = hidden_mean[unit];
+            for (std::size_t i = 0; i < visible_mean.n_elem; ++i) {
+                column[i] =
+                    of_data[i] - of_model[i] - ((gap * visible_mean[i]) + (mean * visible_gap[i]));
+            }
+        };
+        const auto move_biases = [&](std::size_t unit) {
             const arma::vec column = column_of(unit);
             visible_step -= hidden_mean[unit] * column;
             step[step.n_elem - hidden() + unit] -= arma::dot(column, visible_mean);
+        };
+        // Unless damping comes between them, a column serves both while it is in the cache.
+        const bool damps = settings_->damping.is_active();
+        for (std::size_t unit = 0; unit < hidden(); ++unit) {
+            centre(unit);
+            if (!damps) {
+                move_biases(unit);
+            }
+        }
+        if (damps) {
+            settings_->damping.apply(step, data, energy_);
+            for (std::size_t unit = 0; unit < hidden(); ++unit) {
+                move_biases(unit);
+            }
         }
         return step;
     }
@@ -139,7 +157,9 @@ public:
 
     [[nodiscard]] arma::mat exact_draw(std::size_t count, Random& random,
                                        Context& context) const override {
-        return rbm::Enumeration(energy_, context).draw(count, random);
+        // A large draw comes back for each block.
+        return enumeration_.get([&] { return rbm::Enumeration(energy_, context); })
+            .draw(count, random);
     }
 
     void draw_gaps(arma::mat& rows, const arma::uchar_mat& observed, Random random) const override {
@@ -212,6 +232,7 @@ private:
     BipartiteEnergy energy_;
     std::shared_ptr<const Settings> settings_;
     Lazy<Estimate> log_z_;
+    Lazy<rbm::Enumeration> enumeration_;
 };
 
 class Rbm final : public Model, public rbm::RbmsFiles {

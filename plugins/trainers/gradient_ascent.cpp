@@ -111,18 +111,21 @@ private:
         return 1.0 / (1.0 + (options_.average.value_or(0.0) * static_cast<double>(done())));
     }
 
+    [[nodiscard]] SharedState averaged() const {
+        return options_.average
+                   ? state().as<Parameters>().with_parameters(towards(average_, newest_share()))
+                   : SteppedRun::checkpoint();
+    }
+
     [[nodiscard]] SharedState checkpoint() const override {
-        const SharedState model =
-            options_.average
-                ? state().as<Parameters>().with_parameters(towards(average_, newest_share()))
-                : SteppedRun::checkpoint();
+        const SharedState model = averaged();
         return ladder_ ? model->as<toolkit::Laddered>().with_rungs(ladder_->rungs()) : model;
     }
 
     arma::vec direction(const arma::mat& batch, Context& context) override {
         arma::vec model = expectation(batch, context);
         if (ladder_ && descent::LadderKeeper::is_due(done())) {
-            ladder_->offer(*checkpoint(), context);
+            ladder_->offer(*averaged(), context);
         }
         if (options_.average) {
             average_ = towards(std::move(average_), newest_share());

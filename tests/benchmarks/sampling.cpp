@@ -7,7 +7,7 @@
 #include <ebmlab/toolkit/chains.hpp>
 #include <ebmlab/trainer.hpp>
 
-#include <chrono>
+#include <ctime>
 
 namespace {
 
@@ -16,18 +16,32 @@ using namespace ebmlab::test;
 
 using Work = std::function<void()>;
 
+double seconds_on(clockid_t clock) {
+    timespec time{};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + (1e-9 * static_cast<double>(time.tv_nsec));
+}
+
+struct Medians {
+    arma::rowvec elapsed;
+    /// The calling thread's processor time, which leaves out the turns of other programs.
+    arma::rowvec own;
+};
+
 /// The median time of each piece of work. They take turns, so that all meet the same load.
-arma::rowvec median_seconds(const std::vector<Work>& works, std::size_t rounds) {
-    arma::mat seconds(rounds, works.size());
+Medians median_seconds(const std::vector<Work>& works, std::size_t rounds) {
+    arma::mat elapsed(rounds, works.size());
+    arma::mat own(rounds, works.size());
     for (std::size_t round = 0; round < rounds; ++round) {
         for (std::size_t k = 0; k < works.size(); ++k) {
-            const auto start = std::chrono::steady_clock::now();
+            const double start = seconds_on(CLOCK_MONOTONIC);
+            const double own_start = seconds_on(CLOCK_THREAD_CPUTIME_ID);
             works[k]();
-            const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-            seconds(round, k) = taken.count();
+            own(round, k) = seconds_on(CLOCK_THREAD_CPUTIME_ID) - own_start;
+            elapsed(round, k) = seconds_on(CLOCK_MONOTONIC) - start;
         }
     }
-    return arma::median(seconds);
+    return {.elapsed = arma::median(elapsed), .own = arma::median(own)};
 }
 
 /// The same work on one thread and on two, beside what the machine could do meanwhile.
@@ -47,10 +61,10 @@ Timing measure_scaling(const Work& on_one, const Work& on_two) {
     const arma::fmat factor(size, size, arma::fill::ones);
     std::array<arma::fmat, 2> products;
     const auto multiply = [&](std::size_t k) { products.at(k) = factor * factor; };
-    const arma::rowvec seconds = median_seconds(
+    const auto [seconds, own] = median_seconds(
         {on_one, on_two, [&] { two.parallel_for(2, multiply); }, [&] { multiply(0); }}, rounds);
-    return {.seconds = seconds[0],
-            .sgemm_flops_per_second = 2.0 * size * size * size / seconds[3],
+    return {.seconds = own[0],
+            .sgemm_flops_per_second = 2.0 * size * size * size / own[3],
             .scaling = fmt::format("two threads {:.2f} x one (sgemm {:.2f} x)",
                                    seconds[0] / seconds[1], 2.0 * seconds[3] / seconds[2])};
 }
@@ -84,7 +98,7 @@ void dense_spins() {
 
 void sparse_spins() {
     fmt::print("Sparse Gibbs, {} chains, million spin updates/s\n", spin_chains);
-    for (const std::size_t degree : {3, 31, 127}) {
+    for (const std::size_t degree : {3, 15, 31, 127}) {
         const PairwiseEnergy clique = random_pairwise(degree + 1, 0.1, Random(1, 0));
         const Timing timing = time_sweeps(replicate(clique, 1024 / (degree + 1), 0.0));
         fmt::print("  N = 1024, {:3} neighbours: {:6.1f}; {}\n", degree, 1e-6 / timing.seconds,
@@ -129,11 +143,13 @@ private:
 };
 
 void machines() {
-    const SharedSamples data = samples_of(
-        arma::sign(Random(1, 0).uniforms(5000, Training::visible) - 0.87), true, Domain::binary);
     fmt::print("RBM {} x {}, {} chains and rows per batch, training updates/s\n", Training::visible,
                Training::hidden, Training::batch);
-    for (const std::size_t sweeps : {10, 1}) {
+    // Handwritten digits have 13% of their pixels on. The statistics are faster with few units on.
+    for (const auto& [sweeps, share_on] : {std::pair{10, 0.13}, {1, 0.13}, {10, 0.5}, {1, 0.5}}) {
+        const SharedSamples data = samples_of(
+            arma::sign(Random(1, 0).uniforms(5000, Training::visible) - (1.0 - share_on)), true,
+            Domain::binary);
         Training one(data, sweeps, 1);
         Training two(data, sweeps, 2);
         const Timing timing = measure_scaling([&] { one.advance(); }, [&] { two.advance(); });
@@ -142,8 +158,8 @@ void machines() {
                                                Training::batch * (2 * sweeps + 4));
         const double bound = timing.sgemm_flops_per_second / flops;
         const double rate = Training::updates / timing.seconds;
-        fmt::print("  sweeps = {:2}: {:6.1f}, {:.2f} x the sgemm bound of {:.1f}; {}\n", sweeps,
-                   rate, rate / bound, bound, timing.scaling);
+        fmt::print("  sweeps = {:2}, {:.0f}% on: {:6.1f}, {:.2f} x the sgemm bound of {:.1f}; {}\n",
+                   sweeps, 100.0 * share_on, rate, rate / bound, bound, timing.scaling);
     }
 }
 

@@ -30,7 +30,7 @@ def peer_updates_per_second() -> float:
 def main() -> None:
     report = subprocess.run(sys.argv[1:], check=True, stdout=subprocess.PIPE, text=True).stdout
     print(report, end="")
-    if found := re.search(r"sweeps = +1: +([\d.]+)", report):
+    if found := re.search(r"sweeps = +1, 13% on: +([\d.]+)", report):
         peer = peer_updates_per_second()
         ratio = float(found.group(1)) / peer
         print(f"  scikit-learn BernoulliRBM, one sweep: {peer:.1f}; ebmlab is {ratio:.2f} x that")

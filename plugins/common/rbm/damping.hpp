@@ -19,6 +19,8 @@ public:
     /// Damps a centred gradient. Both vectors hold the weights' entries, then the visible units'
     /// and the hidden units'. `data` are the data's statistics under `energy`.
     void apply(arma::vec& gradient, const arma::vec& data, const BipartiteEnergy& energy) const;
+    /// False if apply() does nothing.
+    [[nodiscard]] bool is_active() const { return !cuts_.empty(); }
 
 private:
     /// To move a cluster without changing its weight, weights and biases must move together, along

@@ -41,19 +41,46 @@ std::vector<SharedState> states() {
 }
 
 /// The errors of repeated estimates, in their own standard errors, are standard normal.
-void check_annealing(EnergyRef energy, double log_z, const arma::vec& base_means = {}) {
+void check_annealing(EnergyRef energy, double log_z, const arma::vec& base_means = {},
+                     const Rungs& rungs = {}) {
     constexpr std::size_t repeats = 24;
     TestContext context;
     arma::vec scores(repeats);
     for (std::size_t k = 0; k < repeats; ++k) {
-        const Annealed found =
-            anneal_log_z(energy, {.chains = 100, .steps = 100, .base_means = base_means},
-                         Random(13, k), context);
+        const Annealed found = anneal_log_z(
+            energy, {.chains = 100, .steps = 100, .base_means = base_means, .rungs = rungs},
+            Random(13, k), context);
         BOOST_TEST(*found.log_z.error < 0.15);
         scores[k] = (found.log_z.value - log_z) / *found.log_z.error;
     }
     BOOST_TEST(std::abs(arma::mean(scores)) < 3.5 / std::sqrt(repeats));
     BOOST_TEST(std::abs(arma::stddev(scores) - 1.0) < 3.5 / std::sqrt(2 * repeats));
+}
+
+void check_statistics(const arma::mat& rows) {
+    for (BipartiteEnergy machine : machines(rows.n_cols, 37, 0.2)) {
+        const bool binary = machine.hidden_units == HiddenUnits::binary;
+        if (binary) {
+            machine.hidden_bias.head(2) = arma::vec{-200.0, 200.0};
+        }
+        const arma::mat visible =
+            machine.visible_units == VisibleUnits::spin ? rows : arma::mat(0.5 * (rows + 1.0));
+        arma::mat hidden = visible * machine.weights;
+        hidden.each_row() += machine.hidden_bias.t();
+        hidden.transform([&](double field) {
+            return binary ? 1.0 / (1.0 + std::exp(-field)) : machine.hidden_variance * field;
+        });
+        on_every_vector_path([&](const std::string& /*path*/) {
+            TestContext context(1, 2);
+            const arma::vec found = bipartite_statistics(machine, rows, context);
+            const std::size_t products = machine.weights.n_elem;
+            BOOST_TEST(deviation(found.head(products),
+                                 arma::vectorise(visible.t() * hidden) / 2101.0) < 1e-5);
+            BOOST_TEST(deviation(found.subvec(products, products + rows.n_cols - 1),
+                                 arma::mean(visible).t()) < 1e-12);
+            BOOST_TEST(deviation(found.tail(hidden.n_cols), arma::mean(hidden).t()) < 1e-5);
+        });
+    }
 }
 
 } // namespace
@@ -182,30 +209,12 @@ BOOST_AUTO_TEST_CASE(pair_statistics_are_exact) {
 }
 
 BOOST_AUTO_TEST_CASE(bipartite_statistics_match_matrix_products) {
-    const arma::mat rows = arma::join_rows(coins(2101), -coins(2101));
-    for (BipartiteEnergy machine : machines(rows.n_cols, 37, 0.2)) {
-        const bool binary = machine.hidden_units == HiddenUnits::binary;
-        if (binary) {
-            machine.hidden_bias.head(2) = arma::vec{-200.0, 200.0};
-        }
-        const arma::mat visible =
-            machine.visible_units == VisibleUnits::spin ? rows : arma::mat(0.5 * (rows + 1.0));
-        arma::mat hidden = visible * machine.weights;
-        hidden.each_row() += machine.hidden_bias.t();
-        hidden.transform([&](double field) {
-            return binary ? 1.0 / (1.0 + std::exp(-field)) : machine.hidden_variance * field;
-        });
-        on_every_vector_path([&](const std::string& /*path*/) {
-            TestContext context(1, 2);
-            const arma::vec found = bipartite_statistics(machine, rows, context);
-            const std::size_t products = machine.weights.n_elem;
-            BOOST_TEST(deviation(found.head(products),
-                                 arma::vectorise(visible.t() * hidden) / 2101.0) < 1e-5);
-            BOOST_TEST(deviation(found.subvec(products, products + rows.n_cols - 1),
-                                 arma::mean(visible).t()) < 1e-12);
-            BOOST_TEST(deviation(found.tail(hidden.n_cols), arma::mean(hidden).t()) < 1e-5);
-        });
-    }
+    const arma::mat even = arma::join_rows(coins(2101), -coins(2101));
+    // Few enough units are on for the kernels to list them, though one row has them all.
+    arma::mat sparse = arma::sign(Random(14, 0).uniforms(even.n_rows, even.n_cols) - 0.95);
+    sparse.row(7).ones();
+    check_statistics(even);
+    check_statistics(sparse);
 }
 
 BOOST_AUTO_TEST_CASE(annealing_finds_log_z_of_spins_within_its_error) {
@@ -216,6 +225,18 @@ BOOST_AUTO_TEST_CASE(annealing_finds_log_z_of_spins_within_its_error) {
     check_annealing(spins, log_z, reference_values("ising.json", {"means"}));
     check_annealing(replicate(spins, 11, 0.0), 11 * log_z);
     check_annealing(replicate(spins, 11, 1e-9), 11 * log_z);
+}
+
+BOOST_AUTO_TEST_CASE(annealing_of_spins_adds_up_the_legs_of_a_crooked_ladder) {
+    const PairwiseEnergy spins = random_pairwise(8, 0.25, Random(15, 0));
+    Rungs rungs;
+    for (std::size_t k = 1; k < 20; ++k) {
+        const PairwiseEnergy detour = random_pairwise(8, 0.01, Random(16, k));
+        rungs.push_back(std::make_shared<const Energy>(
+            PairwiseEnergy{(0.05 * static_cast<double>(k) * spins.couplings) + detour.couplings,
+                           spins.fields + (0.1 * detour.fields)}));
+    }
+    check_annealing(spins, log_sum(log_weights(spins)), {}, rungs);
 }
 
 BOOST_AUTO_TEST_CASE(annealing_warns_of_too_few_steps_and_refuses_too_many_chains) {

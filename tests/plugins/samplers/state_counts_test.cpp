@@ -71,6 +71,13 @@ BOOST_AUTO_TEST_CASE(dense_couplings_match_enumeration) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_field_too_large_to_round_leaves_the_other_spins_right) {
+    // The first word of spins is drawn in float32, and the others in 16 bits.
+    PairwiseEnergy law = random_pairwise(6, 0.35, Random(3, 0));
+    law.fields[0] = 1e4;
+    check_counts("gibbs", law, state_of(replicate(law, 12, 1e-9)), 12, 400'000);
+}
+
 BOOST_AUTO_TEST_CASE(binary_machine_matches_enumeration) {
     check_machine(VisibleUnits::binary, HiddenUnits::binary, 1.2);
 }

@@ -20,6 +20,9 @@ public:
 
 private:
     const arma::mat& rows_;
+    /// The same rows if bytes hold them exactly, as they do spins and levels. A batch then reads an
+    /// eighth of the memory.
+    std::vector<std::int8_t> bytes_;
     std::size_t size_;
     Random random_;
     std::optional<std::size_t> pass_;

@@ -122,7 +122,9 @@ SharedState SteppedRun::checkpoint() const {
 void SteppedRun::move_to(arma::vec parameters) {
     parts_->parameters = std::move(parameters);
     try {
-        if (!parts_->parameters.is_finite()) {
+        // The product is the quicker test, and nearly always enough.
+        if (!std::isfinite(arma::dot(parts_->parameters, parts_->parameters)) &&
+            !parts_->parameters.is_finite()) {
             throw std::domain_error("the parameters overflowed");
         }
         parts_->state = state().as<Parameters>().with_parameters(parts_->parameters);

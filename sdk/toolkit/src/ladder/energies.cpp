@@ -152,7 +152,7 @@ arma::vec row_log_weights(EnergyRef energy, const arma::mat& rows, const Context
     if (rows.n_cols != energy.width()) {
         throw std::invalid_argument("the rows and the energy differ in their number of units");
     }
-    const auto sweeper = make_sweeper(energy, arma::vec(rows.n_cols), &context);
+    const auto sweeper = make_sweeper(energy, arma::vec(rows.n_cols), &context, Purpose::weighing);
     Tiles tiles(rows.n_rows, energy, Random(0, 0));
     tiles.set_rows(rows);
     arma::vec weights(tiles.size() * tile_size);

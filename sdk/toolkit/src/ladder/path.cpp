@@ -54,11 +54,40 @@ Population Path::climb(std::size_t chains, std::size_t steps, const Random& rand
     Population population(chains, energy_, random);
     // One sweep draws independent units exactly.
     population.relax(Law(base_, context), 1, context);
+    if (energy_.pairwise() != nullptr) {
+        climb_by_slopes(population, steps, context);
+        return population;
+    }
     Energy room = base_;
     for (std::size_t step = 1; step <= steps; ++step) {
         population.step(law_at(position_of(step, steps), room, context), context);
     }
     return population;
+}
+
+void Path::climb_by_slopes(Population& population, std::size_t steps, Context& context) const {
+    const auto slope_of = [&](std::size_t leg) {
+        const PairwiseEnergy& from = *corner(leg).pairwise();
+        const PairwiseEnergy& to = *corner(leg + 1).pairwise();
+        return Law(PairwiseEnergy{to.couplings - from.couplings, to.fields - from.fields}, context,
+                   Purpose::weighing);
+    };
+    Energy room = base_;
+    std::size_t leg = 0;
+    Law slope = slope_of(leg);
+    double position = 0.0;
+    for (std::size_t step = 1; step <= steps; ++step) {
+        const double goal = position_of(step, steps);
+        std::vector<double> gains(population.count());
+        for (; leg < rungs_->size() && goal > static_cast<double>(leg + 1);
+             slope = slope_of(++leg)) {
+            const double start = std::exchange(position, static_cast<double>(leg + 1));
+            population.add_log_weights(slope, position - start, gains, context);
+        }
+        population.add_log_weights(slope, goal - std::exchange(position, goal), gains, context);
+        population.step_by(gains, law_at(goal, room, context), context);
+    }
+    population.relax(Law(energy_, context), 0, context);
 }
 
 void Path::descend(Population& population, std::size_t steps, Context& context) const {

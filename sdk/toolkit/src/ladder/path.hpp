@@ -27,6 +27,8 @@ public:
     void descend(Population& population, std::size_t steps, Context& context) const;
 
 private:
+    /// A pairwise log-weight is linear along a leg, so a step weighs the chains once and not twice.
+    void climb_by_slopes(Population& population, std::size_t steps, Context& context) const;
     /// Corner 0 is the base, and the last is the energy.
     [[nodiscard]] EnergyRef corner(std::size_t index) const;
     /// The law at a position between 0 and the number of legs. `room` is overwritten.

@@ -11,16 +11,15 @@ double sum_of_squares(const std::vector<double>& values) {
 
 } // namespace
 
-Law::Law(EnergyRef energy, const Context& context)
-    : sweeper_(make_sweeper(energy, arma::vec(energy.width()), &context)),
-      no_offsets_(pieces(energy.width(), word_size)) {}
+Law::Law(EnergyRef energy, const Context& context, Purpose purpose)
+    : sweeper_(make_sweeper(energy, arma::vec(energy.width()), &context, purpose)) {}
 
 void Law::sweep(Tile& tile, std::size_t sweeps) const {
-    sweeper_->sweep(tile, no_offsets_.data(), sweeps, false);
+    sweeper_->sweep(tile, nullptr, sweeps, false);
 }
 
 void Law::weigh_and_sweep(Tile& tile, double* log_weights) const {
-    sweeper_->weigh_and_sweep(tile, no_offsets_.data(), log_weights);
+    sweeper_->weigh_and_sweep(tile, nullptr, log_weights);
 }
 
 double spread_between(std::span<const double> one, std::span<const double> other) {
@@ -64,14 +63,34 @@ double Population::step(const Law& law, Context& context) {
         law.weigh(tiles_[t], &log_weights_[t * tile_size]);
     });
     context.check_cancelled();
+    std::vector<double> gains(count());
+    std::ranges::transform(after, before, gains.begin(), std::minus());
+    reweigh(gains);
+    return spread_between(after, before);
+}
 
-    double largest = -std::numeric_limits<double>::infinity();
-    for (std::size_t k = 0; k < count(); ++k) {
-        largest = std::max(largest, after[k] - before[k]);
-    }
+void Population::step_by(std::span<const double> gains, const Law& law, Context& context) {
+    for_each_index(tiles_.size(), &context, [&](std::size_t t) { law.sweep(tiles_[t], 1); });
+    context.check_cancelled();
+    reweigh(gains);
+}
+
+void Population::add_log_weights(const Law& law, double share, std::span<double> sums,
+                                 Context& context) {
+    for_each_index(tiles_.size(), &context, [&](std::size_t t) {
+        std::array<double, tile_size> log_weights;
+        law.weigh(tiles_[t], log_weights.data());
+        for (std::size_t c = 0; c < tiles_[t].chains(); ++c) {
+            sums[(t * tile_size) + c] += share * log_weights[c];
+        }
+    });
+}
+
+void Population::reweigh(std::span<const double> gains) {
+    const double largest = std::ranges::max(gains);
     double total = 0.0;
     for (std::size_t k = 0; k < count(); ++k) {
-        importances_[k] *= std::exp(after[k] - before[k] - largest);
+        importances_[k] *= std::exp(gains[k] - largest);
         // A weight that underflowed may be that of the chain with the largest gain.
         importances_[k] = std::max(importances_[k], std::numeric_limits<double>::min());
         total += importances_[k];
@@ -83,7 +102,6 @@ double Population::step(const Law& law, Context& context) {
     if (static_cast<double>(count()) * sum_of_squares(importances_) > 2.0) {
         resample();
     }
-    return spread_between(after, before);
 }
 
 void Population::resample() {

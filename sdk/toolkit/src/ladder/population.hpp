@@ -11,7 +11,7 @@ namespace ebmlab::toolkit {
 /// An energy, packed for chains that follow it as it is.
 class Law {
 public:
-    Law(EnergyRef energy, const Context& context);
+    Law(EnergyRef energy, const Context& context, Purpose purpose = Purpose::sweeping);
 
     void sweep(Tile& tile, std::size_t sweeps) const;
     /// Sets log p + log Z for each chain of the tile.
@@ -21,7 +21,6 @@ public:
 
 private:
     std::unique_ptr<const Sweeper> sweeper_;
-    std::vector<Line> no_offsets_;
 };
 
 /// The standard deviation of `one - other`. For the log-weights of rows under two laws, it is the
@@ -44,6 +43,10 @@ public:
     void relax(const Law& law, std::size_t sweeps, Context& context);
     /// Reweighs the chains for `law`, and sweeps once under it. Returns its distance from the last.
     double step(const Law& law, Context& context);
+    /// The same, given what each chain's log-weight gains. log_weights() are stale until relax().
+    void step_by(std::span<const double> gains, const Law& law, Context& context);
+    /// Adds `share` times each chain's log-weight under `law` to its sum.
+    void add_log_weights(const Law& law, double share, std::span<double> sums, Context& context);
     /// Makes the importance weights equal, by copying and dropping chains.
     void resample();
 
@@ -57,6 +60,8 @@ public:
     void restore(const Archive& archive);
 
 private:
+    void reweigh(std::span<const double> gains);
+
     Tiles tiles_;
     Random random_;
     std::vector<double> log_weights_;

@@ -19,7 +19,7 @@ public:
 
     void set_extra_field(const arma::vec& field) {
         if (field.is_empty()) {
-            offsets_.assign(tiles.words(), Line{});
+            offsets_.clear();
             return;
         }
         require_width(field.n_elem, "a field");
@@ -57,7 +57,8 @@ void GibbsEngine::advance(std::size_t sweeps, bool measure, Context& context) {
             const std::size_t turn = std::min(threads == 1 ? left : pieces(left, 2), longest_turn);
             lock.unlock();
             context.check_cancelled();
-            sweeper_->sweep(tiles[t], offsets_.data(), turn, measure && turn == left);
+            sweeper_->sweep(tiles[t], offsets_.empty() ? nullptr : offsets_.data(), turn,
+                            measure && turn == left);
             lock.lock();
             if (turn < left) {
                 waiting.emplace(left - turn, t);
@@ -71,7 +72,6 @@ void GibbsEngine::advance(std::size_t sweeps, bool measure, Context& context) {
 GibbsChains::GibbsChains(EnergyRef energy, std::size_t count, Random random)
     : MarkovChains(std::make_unique<GibbsEngine>(energy, count, random)) {
     set_energy(energy);
-    set_extra_field({});
 }
 
 void GibbsChains::set_extra_field(const arma::vec& field) {

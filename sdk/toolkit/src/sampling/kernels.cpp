@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 // Lines are held in arrays of vectors, which rules out vectors whose size is unknown.
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #define HWY_TARGET_INCLUDE "sampling/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "sampling/lines-inl.hpp"
+#include "sampling/conversions-inl.hpp"
+#include "sampling/rounded_draws-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace ebmlab::toolkit::HWY_NAMESPACE {
@@ -17,9 +19,6 @@ namespace {
 
 // Fields
 
-constexpr std::size_t group_size = 4;
-constexpr std::size_t groups = word_size / group_size;
-constexpr std::size_t patterns = 1U << group_size;
 using PartialSums = Line[groups][patterns];
 
 /// For each group of four sources, the summed weights of each of its 16 patterns.
@@ -48,17 +47,44 @@ void sum_fields(const Line* weights, const Line& bias, const std::uint32_t* bits
                 std::size_t chains, Line* fields) {
     PartialSums table;
     for (std::size_t w = 0; w < words; ++w, weights += word_size, bits += tile_size) {
+        const RowFinder<Line> finder(table, bits, chains);
         tabulate(weights, table);
+        const Line* next = w + 1 < words ? weights + word_size : weights;
         const Line* start = w == 0 ? &bias : fields;
         const std::size_t stride = w == 0 ? 0 : 1;
         for (std::size_t c = 0; c < chains; ++c, start += stride) {
-            const std::size_t word = bits[c];
+            prefetch(next[c / (tile_size / word_size)]);
             Sum sum(*start);
             EBMLAB_UNROLL
             for (std::size_t g = 0; g < groups; ++g) {
-                sum.add(table[g][(word >> (g * group_size)) % patterns]);
+                sum.add(finder.row(c, g));
             }
             sum.write(fields[c]);
+        }
+    }
+}
+
+void sum_listed_fields(const Line* weights, const Line& bias, const OnLists& lists, Line* fields) {
+    HWY_ALIGN float near[(OnLists::span + 1) * word_size];
+    std::fill_n(near + OnLists::span * word_size, word_size, 0.0F);
+    const std::uint32_t* end = lists.ends;
+    const std::uint16_t* place = lists.places;
+    for (std::size_t first = 0; first < lists.words * word_size; first += OnLists::span) {
+        std::memcpy(near, weights + first,
+                    std::min(OnLists::span, lists.words * word_size - first) * sizeof(Line));
+        for (std::size_t c = 0; c < lists.chains; ++c) {
+            // Two sums, so that neither waits for its last addition.
+            Sum even(first == 0 ? bias : fields[c]);
+            Sum odd(0.0F);
+            for (const std::uint16_t* last = lists.places + *end++; place != last; place += 2) {
+                EBMLAB_UNROLL
+                for (std::size_t p = 0; p < parts; ++p) {
+                    even.part[p] = hn::Add(even.part[p], hn::Load(df, near + place[0] + p * lanes));
+                    odd.part[p] = hn::Add(odd.part[p], hn::Load(df, near + place[1] + p * lanes));
+                }
+            }
+            even.add(odd, 1.0F);
+            even.write(fields[c]);
         }
     }
 }
@@ -80,18 +106,6 @@ void sum_real_fields(const Line* weights, const Line& bias, const Line* values, 
 }
 
 // Draws
-
-/// The bit of a word that each lane of a line stands for.
-struct alignas(64) LaneBits {
-    std::uint32_t at[word_size];
-};
-constexpr LaneBits lane_bits = [] {
-    LaneBits bits{};
-    for (std::size_t i = 0; i < word_size; ++i) {
-        bits.at[i] = 1U << i;
-    }
-    return bits;
-}();
 
 void draw_word(const Line* fields, const Bath& bath, std::uint32_t* bits) {
     Line noise[word_size];
@@ -123,35 +137,6 @@ void draw_gaussian_word(Line* fields, const Bath& bath, float variance) {
     }
 }
 
-HWY_INLINE void transpose(const Line* from, Line* to) {
-#if HWY_TARGET == HWY_SCALAR
-    for (std::size_t i = 0; i < word_size; ++i) {
-        for (std::size_t j = 0; j < word_size; ++j) {
-            to[j].at[i] = from[i].at[j];
-        }
-    }
-#else
-    const hn::Full128<float> four;
-    for (std::size_t i = 0; i < word_size; i += 4) {
-        EBMLAB_UNROLL
-        for (std::size_t j = 0; j < word_size; j += 4) {
-            const auto a = hn::Load(four, from[i].at + j);
-            const auto b = hn::Load(four, from[i + 1].at + j);
-            const auto c = hn::Load(four, from[i + 2].at + j);
-            const auto d = hn::Load(four, from[i + 3].at + j);
-            const auto low_ac = hn::InterleaveLower(four, a, c);
-            const auto low_bd = hn::InterleaveLower(four, b, d);
-            const auto high_ac = hn::InterleaveUpper(four, a, c);
-            const auto high_bd = hn::InterleaveUpper(four, b, d);
-            hn::Store(hn::InterleaveLower(four, low_ac, low_bd), four, to[j].at + i);
-            hn::Store(hn::InterleaveUpper(four, low_ac, low_bd), four, to[j + 1].at + i);
-            hn::Store(hn::InterleaveLower(four, high_ac, high_bd), four, to[j + 2].at + i);
-            hn::Store(hn::InterleaveUpper(four, high_ac, high_bd), four, to[j + 3].at + i);
-        }
-    }
-#endif
-}
-
 /// One unit's new state, 0 or 1, in each chain of a block.
 HWY_INLINE Sum decide(Sum field, const Line& betas, float offset, const Line& noise) {
     EBMLAB_UNROLL
@@ -174,17 +159,13 @@ HWY_INLINE void pack(const Line* states, std::size_t units, std::uint32_t* bits)
     }
 }
 
-HWY_INLINE Floats where_set(Words word, Words bit, Floats value) {
-    return hn::IfThenElseZero(hn::RebindMask(df, hn::TestBit(word, bit)), value);
-}
-
-void draw_word_in_turn(const Line* fields, const Line* lower, std::size_t units, const Bath& bath,
+void draw_word_in_turn(Line* fields, const Line* lower, std::size_t units, const Bath& bath,
                        std::uint32_t* bits) {
     Line noise[word_size];
     // Line i holds unit i's field in each chain, and then its state.
-    Line states[word_size];
+    Line* states = fields;
     logistic_noise(*bath.generator, units + units % 2, noise);
-    transpose(fields, states);
+    transpose_square(states);
     // Two units at a time give the multipliers enough independent work.
     for (std::size_t i = 0; i < units; i += 2) {
         Sum first(states[i]);
@@ -270,19 +251,7 @@ void add_active_fields(const Line* fields, const std::uint32_t* bits, std::size_
 void add_active_weights(const Line* weights, const std::uint32_t* bits, std::size_t words,
                         std::size_t chains, double* sums) {
     for (std::size_t c = 0; c < chains; ++c) {
-        Sum sum(0.0F);
-        for (std::size_t w = 0; w < words; ++w) {
-            const Words word = hn::Set(du, bits[w * tile_size + c]);
-            EBMLAB_UNROLL
-            for (std::size_t p = 0; p < parts; ++p) {
-                const Words bit = hn::Load(du, lane_bits.at + p * lanes);
-                sum.part[p] = hn::Add(sum.part[p], where_set(word, bit, load(weights[w], p)));
-            }
-        }
-        for (std::size_t p = 1; p < parts; ++p) {
-            sum.part[0] = hn::Add(sum.part[0], sum.part[p]);
-        }
-        sums[c] += hn::GetLane(hn::SumOfLanes(df, sum.part[0]));
+        sums[c] += sum_active(weights, bits + c, words);
     }
 }
 
@@ -303,6 +272,7 @@ void add_softplus(const Line* fields, std::size_t chains, double* sums) {
 
 void logistic(Line* lines, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
+        EBMLAB_UNROLL
         for (std::size_t p = 0; p < parts; ++p) {
             // Exp does not saturate, and subnormal results would slow down every later sum.
             const Floats x = hn::Clamp(hn::Neg(load(lines[i], p)), all(-60.0F), all(60.0F));
@@ -377,10 +347,27 @@ void draw_level(const Site& site, const std::uint32_t* slots, std::size_t width,
 }
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{sum_fields,         sum_real_fields,    draw_word,
-                                   draw_gaussian_word, draw_word_in_turn,  sweep_graph,
-                                   add_active_fields,  add_active_weights, add_softplus,
-                                   logistic,           count_differences,  draw_level};
+    static constexpr Kernels table{.sum_fields = sum_fields,
+                                   .sum_listed_fields = sum_listed_fields,
+                                   .sum_real_fields = sum_real_fields,
+                                   .draw_word = draw_word,
+                                   .draw_gaussian_word = draw_gaussian_word,
+                                   .draw_word_in_turn = draw_word_in_turn,
+                                   .sweep_graph = sweep_graph,
+                                   .round_weights = round_weights,
+                                   .draw_rounded = draw_rounded,
+                                   .draw_rounded_in_turn = draw_rounded_in_turn,
+                                   .add_active_fields = add_active_fields,
+                                   .add_active_weights = add_active_weights,
+                                   .add_softplus = add_softplus,
+                                   .logistic = logistic,
+                                   .count_differences = count_differences,
+                                   .draw_level = draw_level,
+                                   .narrow = narrow,
+                                   .widen = widen,
+                                   .pack_signs = pack_signs,
+                                   .unpack_spins = unpack_spins,
+                                   .transpose_square = transpose_square};
     return &table;
 }
 

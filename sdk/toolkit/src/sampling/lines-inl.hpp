@@ -8,6 +8,7 @@
 
 #include "sampling/kernels.hpp"
 
+#include <bit>
 #include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 #include <numbers>
@@ -27,6 +28,11 @@ constexpr std::size_t lanes = hn::MaxLanes(df);
 /// Vectors in a line.
 constexpr std::size_t parts = word_size / lanes;
 
+/// Tables hold the summed weights of each pattern of a group of sources.
+constexpr std::size_t group_size = 4;
+constexpr std::size_t groups = word_size / group_size;
+constexpr std::size_t patterns = 1U << group_size;
+
 HWY_INLINE Floats load(const Line& line, std::size_t part) {
     return hn::Load(df, line.at + part * lanes);
 }
@@ -37,6 +43,22 @@ HWY_INLINE void store(Floats value, Line& line, std::size_t part) {
 
 HWY_INLINE Floats all(float value) {
     return hn::Set(df, value);
+}
+
+/// The bit of a word that each lane of a line stands for.
+struct alignas(64) LaneBits {
+    std::uint32_t at[word_size];
+};
+constexpr LaneBits lane_bits = [] {
+    LaneBits bits{};
+    for (std::size_t i = 0; i < word_size; ++i) {
+        bits.at[i] = 1U << i;
+    }
+    return bits;
+}();
+
+HWY_INLINE Floats where_set(Words word, Words bit, Floats value) {
+    return hn::IfThenElseZero(hn::RebindMask(df, hn::TestBit(word, bit)), value);
 }
 
 /// A line in registers.
@@ -67,12 +89,75 @@ struct Sum {
             part[p] = hn::MulAdd(other.part[p], all(factor), part[p]);
         }
     }
+    [[nodiscard]] HWY_INLINE float total() const {
+        Floats sum = part[0];
+        EBMLAB_UNROLL
+        for (std::size_t p = 1; p < parts; ++p) {
+            sum = hn::Add(sum, part[p]);
+        }
+        return hn::GetLane(hn::SumOfLanes(df, sum));
+    }
     HWY_INLINE void write(Line& line) const {
         EBMLAB_UNROLL
         for (std::size_t p = 0; p < parts; ++p) {
             store(part[p], line, p);
         }
     }
+};
+
+/// The summed weights of a chain's units that are on. There is a line for each word.
+HWY_INLINE float sum_active(const Line* weights, const std::uint32_t* bits, std::size_t words) {
+    Sum sum(0.0F);
+    for (std::size_t w = 0; w < words; ++w) {
+        const Words word = hn::Set(du, bits[w * tile_size]);
+        EBMLAB_UNROLL
+        for (std::size_t p = 0; p < parts; ++p) {
+            const Words bit = hn::Load(du, lane_bits.at + p * lanes);
+            sum.part[p] = hn::Add(sum.part[p], where_set(word, bit, load(weights[w], p)));
+        }
+    }
+    return sum.total();
+}
+
+/// Asks for a line long before its use. Large weights fit no near cache.
+template <class Row> HWY_INLINE void prefetch(const Row& line) {
+    constexpr std::size_t cache_line = 64;
+    constexpr int second_level = 2;
+    EBMLAB_UNROLL
+    for (std::size_t k = 0; k < word_size; k += cache_line / sizeof line.at[0]) {
+        __builtin_prefetch(line.at + k, 0, second_level);
+    }
+}
+
+/// Where each chain of a tile finds its rows in a table of partial sums. A byte for each group,
+/// worked out in vectors, leaves the processor one scaled address for each row.
+template <class Row> class RowFinder {
+public:
+    HWY_INLINE RowFinder(const Row (&table)[groups][patterns], const std::uint32_t* bits,
+                         std::size_t chains)
+        : table_(reinterpret_cast<const std::byte*>(table)) {
+        constexpr int shift = std::countr_zero(sizeof(Row) / scale);
+        const Words nibbles = hn::Set(du, 0x0F0F0F0FU);
+        for (std::size_t c = 0; c < chains; c += lanes) {
+            const Words word = hn::LoadU(du, bits + c);
+            hn::Store(hn::ShiftLeft<shift>(hn::And(word, nibbles)), du, places_[0] + c);
+            hn::Store(hn::ShiftLeft<shift>(hn::And(hn::ShiftRight<4>(word), nibbles)), du,
+                      places_[1] + c);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE const Row& row(std::size_t chain, std::size_t group) const {
+        static_assert(std::endian::native == std::endian::little);
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(&places_[group % 2][chain]);
+        const std::byte* first = table_ + group * patterns * sizeof(Row);
+        return *reinterpret_cast<const Row*>(first + scale * bytes[group / 2]);
+    }
+
+private:
+    static constexpr std::size_t scale = 8;
+
+    const std::byte* table_;
+    alignas(64) std::uint32_t places_[2][tile_size];
 };
 
 /// Fills lines with raw bits from xoshiro128+ (Blackman and Vigna), whose high bits are the best.
@@ -83,6 +168,7 @@ HWY_INLINE void random_bits(Generator& generator, std::size_t count, Line* lines
         Words b = hn::Load(du, state[1] + p * lanes);
         Words c = hn::Load(du, state[2] + p * lanes);
         Words d = hn::Load(du, state[3] + p * lanes);
+        EBMLAB_UNROLL
         for (std::size_t i = 0; i < count; ++i) {
             store(hn::BitCast(df, hn::Add(a, d)), lines[i], p);
             const Words shifted = hn::ShiftLeft<9>(b);

@@ -46,8 +46,8 @@ private:
     std::unique_ptr<Line[]> lines_;
 };
 
-/// The signs of up to 32 values as bits: 1 for a positive value.
-std::uint32_t pack_signs(const double* values, std::size_t count);
+/// The signs of the values as bits, 1 for a positive one, in words that lie `stride` apart.
+void pack_signs(const double* values, std::size_t count, std::size_t stride, std::uint32_t* bits);
 /// Transposes a 32 x 32 matrix of bits in place.
 void transpose_bits(std::uint32_t* words);
 

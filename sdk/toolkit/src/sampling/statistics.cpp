@@ -1,8 +1,10 @@
 #include <ebmlab/toolkit/statistics.hpp>
 
+#include "sampling/bit_matrix.hpp"
 #include "sampling/sweeper.hpp"
 
 #include <bit>
+#include <cstring>
 
 namespace ebmlab::toolkit {
 namespace {
@@ -10,60 +12,51 @@ namespace {
 /// Rows that are summed in float32 before the sum moves to double.
 constexpr std::size_t chunk_size = 2048;
 
-/// Some rows as bits, both ways round, in the tiles that the kernels read.
+/// Some rows as bits, both ways round.
 class PackedRows {
 public:
-    PackedRows(const arma::mat& rows, std::size_t first, const Context& context)
+    /// `products` says how many words of targets each way will serve.
+    PackedRows(const arma::mat& rows, std::size_t first, std::size_t products,
+               const Context& context)
         : count_(std::min<std::size_t>(chunk_size, rows.n_rows - first)),
-          unit_words_(pieces(rows.n_cols, word_size)), row_words_(pieces(count_, word_size)),
-          by_row_(pieces(count_, tile_size) * tile_size * unit_words_),
-          by_unit_(pieces(rows.n_cols, tile_size) * tile_size * row_words_),
-          times_on_(rows.n_cols) {
-        for_each_index(unit_words_, &context, [&](std::size_t w) { pack_word(rows, first, w); });
+          by_row_(count_, rows.n_cols), by_unit_(rows.n_cols, count_), times_on_(rows.n_cols) {
+        for_each_index(by_row_.words(), &context,
+                       [&](std::size_t w) { pack_word(rows, first, w); });
+        // Lists and tables are equally fast with a quarter of the units on, and making the lists
+        // takes as long as a few products.
+        const double share_on = arma::mean(times_on_) / static_cast<double>(count_);
+        if (share_on * (1.0 + 4.0 / static_cast<double>(products)) < 0.25) {
+            for_each_index(2, &context,
+                           [&](std::size_t way) { (way == 0 ? by_row_ : by_unit_).list_ones(); });
+        }
     }
 
     [[nodiscard]] std::size_t count() const { return count_; }
-    [[nodiscard]] std::size_t unit_words() const { return unit_words_; }
-    [[nodiscard]] std::size_t row_words() const { return row_words_; }
+    [[nodiscard]] const BitMatrix& by_row() const { return by_row_; }
+    [[nodiscard]] const BitMatrix& by_unit() const { return by_unit_; }
     [[nodiscard]] const arma::vec& times_on() const { return times_on_; }
-    /// The tile of rows from `first` on, as words of units.
-    [[nodiscard]] const std::uint32_t* rows_from(std::size_t first) const {
-        return &by_row_[first * unit_words_];
-    }
-    /// The tile of units from `first` on, as words of rows.
-    [[nodiscard]] const std::uint32_t* units_from(std::size_t first) const {
-        return &by_unit_[first * row_words_];
-    }
 
 private:
-    static std::size_t place(std::size_t member, std::size_t word, std::size_t words) {
-        return (member / tile_size * words + word) * tile_size + member % tile_size;
-    }
-
     void pack_word(const arma::mat& rows, std::size_t first, std::size_t w) {
         const std::size_t end = std::min<std::size_t>(rows.n_cols, (w + 1) * word_size);
         for (std::size_t i = w * word_size; i < end; ++i) {
+            pack_signs(rows.colptr(i) + first, count_, tile_size, by_unit_.word(i, 0));
             int on = 0;
-            for (std::size_t r = 0; r < row_words_; ++r) {
-                const std::uint32_t bits = pack_signs(rows.colptr(i) + first + r * word_size,
-                                                      std::min(word_size, count_ - r * word_size));
-                by_unit_[place(i, r, row_words_)] = bits;
-                on += std::popcount(bits);
+            for (std::size_t r = 0; r < by_unit_.words(); ++r) {
+                on += std::popcount(*by_unit_.word(i, r));
             }
             times_on_[i] = on;
         }
-        for (std::size_t r = 0; r < row_words_; ++r) {
-            std::uint32_t* square = &by_row_[place(r * word_size, w, unit_words_)];
-            std::copy_n(&by_unit_[place(w * word_size, r, row_words_)], word_size, square);
+        for (std::size_t r = 0; r < by_unit_.words(); ++r) {
+            std::uint32_t* square = by_row_.word(r * word_size, w);
+            std::copy_n(by_unit_.word(w * word_size, r), word_size, square);
             transpose_bits(square);
         }
     }
 
     std::size_t count_;
-    std::size_t unit_words_;
-    std::size_t row_words_;
-    std::vector<std::uint32_t> by_row_;
-    std::vector<std::uint32_t> by_unit_;
+    BitMatrix by_row_;
+    BitMatrix by_unit_;
     arma::vec times_on_;
 };
 
@@ -76,11 +69,8 @@ std::vector<Line> hidden_means(const BipartiteEnergy& energy, const PackedRows& 
     pack_columns(energy.weights, first, scale * visible_step(energy), weights.into(0));
     const Line bias = to_lines(scale * resting_hidden_fields(energy, first, units)).front();
 
-    std::vector<Line> means(rows.row_words() * word_size);
-    for (std::size_t row = 0; row < rows.count(); row += tile_size) {
-        kernels().sum_fields(weights.into(0), bias, rows.rows_from(row), rows.unit_words(),
-                             std::min(tile_size, rows.count() - row), &means[row]);
-    }
+    std::vector<Line> means(rows.by_unit().words() * word_size);
+    rows.by_row().multiply(weights.into(0), bias, means.data());
     if (!gaussian) {
         kernels().logistic(means.data(), rows.count());
     }
@@ -95,25 +85,27 @@ void add_hidden_word(const BipartiteEnergy& energy, const PackedRows& rows, std:
     const std::vector<Line> means = hidden_means(energy, rows, first, units);
     std::array<double, word_size> sums{};
     for (const Line& line : means) {
+#pragma GCC unroll 32
         for (std::size_t k = 0; k < word_size; ++k) {
             sums[k] += line.at[k];
         }
     }
     // With v = step * x + off, the sum of v h is step times that of x h, plus off times that of h.
     const double step = visible_step(energy);
-    std::array<Line, tile_size> products;
-    for (std::size_t unit = 0; unit < width; unit += tile_size) {
-        const std::size_t count = std::min(tile_size, width - unit);
-        kernels().sum_fields(means.data(), Line{}, rows.units_from(unit), rows.row_words(), count,
-                             products.data());
-        for (std::size_t k = 0; k < units; ++k) {
-            double* column = total.memptr() + (first + k) * width + unit;
-            const double when_off = share * (1.0 - step) * sums[k];
-            for (std::size_t i = 0; i < count; ++i) {
-                const double value = share * step * products[i].at[k] + when_off;
-                column[i] = overwrite ? value : column[i] + value;
-            }
-        }
+    const Kernels& run = kernels();
+    const std::size_t padded = rows.by_row().words() * word_size;
+    const auto products = std::make_unique_for_overwrite<Line[]>(padded);
+    rows.by_unit().multiply(means.data(), Line{}, products.get());
+    std::fill(products.get() + width, products.get() + padded, Line{});
+    for (std::size_t unit = 0; unit < width; unit += word_size) {
+        run.transpose_square(&products[unit]);
+    }
+    std::vector<double> more(overwrite ? 0 : width);
+    for (std::size_t k = 0; k < units; ++k) {
+        double* column = total.memptr() + (first + k) * width;
+        run.widen(&products[k], word_size, width, share * step, share * (1.0 - step) * sums[k],
+                  overwrite ? column : more.data());
+        std::transform(more.begin(), more.end(), column, column, std::plus());
     }
     for (std::size_t k = 0; k < units; ++k) {
         total[energy.weights.n_elem + width + first + k] += share * sums[k];
@@ -143,11 +135,9 @@ PairStatistics pair_statistics(const arma::mat& rows, Context& context) {
 
     std::vector<std::uint64_t> bits(width * length);
     for_each_unit([&](std::size_t i) {
-        for (std::size_t row = 0; row < rows.n_rows; row += word_size) {
-            const std::uint64_t word = pack_signs(
-                rows.colptr(i) + row, std::min<std::size_t>(word_size, rows.n_rows - row));
-            bits[i * length + row / (2 * word_size)] |= word << (row % (2 * word_size));
-        }
+        std::vector<std::uint32_t> words(2 * length);
+        pack_signs(rows.colptr(i), rows.n_rows, 1, words.data());
+        std::memcpy(&bits[i * length], words.data(), length * sizeof(std::uint64_t));
     });
 
     // The mean of a product of two spins is 1 less twice the share of rows in which they differ.
@@ -178,7 +168,7 @@ arma::vec bipartite_statistics(const BipartiteEnergy& energy, const arma::mat& r
     total.tail(hidden).zeros();
     arma::vec times_on(rows.n_cols);
     for (std::size_t first = 0; first < rows.n_rows; first += chunk_size) {
-        const PackedRows packed(rows, first, context);
+        const PackedRows packed(rows, first, pieces(hidden, word_size), context);
         times_on += packed.times_on();
         for_each_index(pieces(hidden, word_size), &context, [&](std::size_t w) {
             add_hidden_word(energy, packed, w * word_size, share, first == 0, total);

@@ -6,11 +6,13 @@
 
 namespace ebmlab::toolkit {
 
+using TileFields = std::array<Line, tile_size>;
+
 /// An energy, packed for the kernels and recoded for visible units x of 0/1.
 ///
 /// Its log-weight is split as base'x + U + a constant. A chain at inverse temperature beta follows
 /// offsets'x + beta U, so with the base as offsets, beta leads from independent units to the
-/// energy.
+/// energy. Null offsets stand for none, with every chain at beta = 1, which is the fastest case.
 class Sweeper {
 public:
     Sweeper() = default;
@@ -31,9 +33,20 @@ public:
     }
 };
 
+/// A sweeper that only weighs is quicker to make.
+enum class Purpose : std::uint8_t { sweeping, weighing };
+
 /// `base` holds log-odds. Packs on the context's threads, unless it is null.
 std::unique_ptr<const Sweeper> make_sweeper(EnergyRef energy, const arma::vec& base,
-                                            const Context* context);
+                                            const Context* context,
+                                            Purpose purpose = Purpose::sweeping);
+
+std::unique_ptr<const Sweeper> make_spin_sweeper(const PairwiseEnergy& energy,
+                                                 const arma::vec& base, const Context* context,
+                                                 Purpose purpose);
+std::unique_ptr<const Sweeper> make_layer_sweeper(const BipartiteEnergy& energy,
+                                                  const arma::vec& base, const Context* context,
+                                                  Purpose purpose);
 
 /// It knows neither offsets nor temperatures.
 std::unique_ptr<const Sweeper> make_potts_sweeper(const PottsEnergy& energy,
@@ -41,6 +54,9 @@ std::unique_ptr<const Sweeper> make_potts_sweeper(const PottsEnergy& energy,
 
 /// The kernels would turn a NaN, or a field past the range of float32, into arbitrary states.
 void require_in_range(const double* values, std::size_t count);
+
+/// to_lines() after that check.
+std::vector<Line> checked_lines(const arma::vec& values);
 
 /// The change of a visible unit from off to on, in the energy's own coding: 1 or 2.
 double visible_step(EnergyRef energy);

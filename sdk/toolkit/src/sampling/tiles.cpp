@@ -83,7 +83,7 @@ void Tiles::set_rows(const arma::mat& rows) {
             const std::size_t count = std::min<std::size_t>(word_size, rows.n_rows - first);
             std::array<std::uint32_t, word_size> square{};
             for (std::size_t i = 0; i < units; ++i) {
-                square[i] = pack_signs(rows.colptr(w * word_size + i) + first, count);
+                pack_signs(rows.colptr(w * word_size + i) + first, count, 1, &square[i]);
             }
             transpose_bits(square.data());
             std::copy_n(square.begin(), count, &word(first, w));
@@ -101,16 +101,12 @@ arma::mat Tiles::rows(std::size_t count, const Context* context) const {
         }
         return rows;
     }
+    const Kernels& run = kernels();
     for_each_index(words(), context, [&](std::size_t w) {
         for (std::size_t i = w * word_size; i < std::min(width_, (w + 1) * word_size); ++i) {
             for (std::size_t first = 0; first < count; first += tile_size) {
-                const std::uint32_t* bits = &tiles_[first / tile_size].bits[w * tile_size];
-                double* column = rows.colptr(i) + first;
-                const std::size_t chains = std::min(tile_size, count - first);
-                const auto shift = static_cast<std::uint32_t>(i % word_size);
-                for (std::size_t c = 0; c < chains; ++c) {
-                    column[c] = 2 * static_cast<int>((bits[c] >> shift) & 1U) - 1;
-                }
+                run.unpack_spins(&tiles_[first / tile_size].bits[w * tile_size], i % word_size,
+                                 std::min(tile_size, count - first), rows.colptr(i) + first);
             }
         }
     });

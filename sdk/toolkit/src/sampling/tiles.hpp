@@ -28,8 +28,10 @@ struct Tile {
         bits[(variable / 4 * tile_size) + chain] ^= (level(chain, variable) ^ value)
                                                     << (8 * (variable % 4));
     }
-    [[nodiscard]] Bath bath(std::size_t block, const Line* offsets) {
-        return {&generators[block], &betas[block], offsets};
+    /// For the units of one word. `offsets` has a line for each word, or is null.
+    [[nodiscard]] Bath bath(std::size_t block, const Line* offsets, std::size_t word) {
+        static constexpr Line none{};
+        return {&generators[block], &betas[block], offsets != nullptr ? offsets + word : &none};
     }
 };
 
