@@ -1,6 +1,6 @@
 // The three steps of LAPACK's dsyevd. Its last works in blocks of 32, which is too few for the
 // matrix products of a large problem, and it clears and copies twice as much memory.
-#include "eigensolver.hpp"
+#include <ebmlab/detail/eigensolver.hpp>
 
 #include <cblas.h>
 
@@ -15,7 +15,7 @@ void dstedc_(const char* job, const blasint* n, double* diagonal, double* beside
 }
 // NOLINTEND(readability-identifier-naming)
 
-namespace ebmlab {
+namespace ebmlab::detail {
 namespace {
 
 /// Multiplies `vectors` by the reflections I - tau v v' that dsytrd has left in `reduced`. A block
@@ -84,4 +84,4 @@ bool solve_eigenproblem(const arma::mat& symmetric, arma::vec& values, arma::mat
     return failure == 0;
 }
 
-} // namespace ebmlab
+} // namespace ebmlab::detail

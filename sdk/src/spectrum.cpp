@@ -1,5 +1,4 @@
-#include "eigensolver.hpp"
-
+#include <ebmlab/detail/eigensolver.hpp>
 #include <ebmlab/detail/memory_guard.hpp>
 #include <ebmlab/symmetric.hpp>
 
@@ -104,7 +103,7 @@ const arma::vec& Basis::project(const SharedSymmetric& symmetric, const void* id
 Spectrum Spectrum::of(const arma::mat& symmetric) {
     arma::vec values;
     arma::mat vectors;
-    if (!solve_eigenproblem(symmetric, values, vectors)) {
+    if (!detail::solve_eigenproblem(symmetric, values, vectors)) {
         fail_to_decompose();
     }
     return {.values = std::move(values),

@@ -123,7 +123,7 @@ BOOST_AUTO_TEST_CASE(jobs_past_a_limit_are_refused_with_the_estimate) {
     work->write_rows("wide.csv", Random(1, 1).normals(3, 200'000));
     const Outcome wide = shell(work, "ebmlab fit wide.csv -o out");
     BOOST_TEST(wide.status == 2);
-    BOOST_TEST(contains(wide.err, "GB of memory"), wide.err);
+    BOOST_TEST(contains(wide.err, "the limit is 100000 variables"), wide.err);
     BOOST_TEST(!std::filesystem::exists(wide.file("")));
 }
 

@@ -51,11 +51,8 @@ BOOST_AUTO_TEST_CASE(the_recipe_passes_over_a_runaway_fit_and_its_samples_match_
     BOOST_TEST(fitted.out.find("`pseudolikelihood` was chosen") == std::string::npos);
 
     const auto path = fitted.file("drawn.csv");
-    // A pairwise model has these correlations through a rare mode with most units on, whose share
-    // takes many chains to find.
-    BOOST_REQUIRE(ebmlab_command({"sample", fitted.file("model.h5"), "-n", "200000",
-                                  "sampler.chains=200000", "-o", path})
-                      .status == 0);
+    BOOST_REQUIRE(
+        ebmlab_command({"sample", fitted.file("model.h5"), "-n", "20000", "-o", path}).status == 0);
     const Table drawn = fitted.table("drawn");
     arma::vec active(drawn.size());
     for (const std::string& name : drawn.columns()) {

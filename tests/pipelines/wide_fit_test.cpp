@@ -98,13 +98,6 @@ BOOST_FIXTURE_TEST_CASE(shares_keep_their_names_and_their_sum, WideFolder) {
     BOOST_TEST(deviation(arma::sum(drawn, 1) / 1e6, arma::ones(5)) < 1e-9);
 }
 
-BOOST_FIXTURE_TEST_CASE(too_many_columns_are_refused_as_a_likely_transposition, WideFolder) {
-    work->write_rows("rows.csv", Random(1, 0).normals(3, 100'001));
-    const Outcome fit = shell(work, "ebmlab fit rows.csv -o out");
-    BOOST_TEST(fit.status == 2);
-    BOOST_TEST(contains(fit.err, "data.transpose=true"), fit.err);
-}
-
 // The address sanitizer maps terabytes.
 #ifndef __SANITIZE_ADDRESS__
 BOOST_FIXTURE_TEST_CASE(a_plugin_that_asks_for_a_matrix_past_the_limit_is_refused, WideFolder) {

@@ -10,8 +10,6 @@ namespace ebmlab::significance {
 namespace {
 
 constexpr std::array dropped_shares{0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.75};
-/// Random halves of the rows differ from the whole as the whole does from the truth.
-constexpr std::size_t half_step = 4;
 
 using Values = std::vector<double>;
 /// By measure, and then by the share dropped.
@@ -68,6 +66,11 @@ double wobble(std::size_t step) {
     return std::sqrt(dropped_shares[step] / (1.0 - dropped_shares[step]));
 }
 
+/// How far the estimate moves with its z.
+double slope_of(const PairTest& test, Domain domain) {
+    return test.error * (domain == Domain::real ? 1.0 - (test.estimate * test.estimate) : 1.0);
+}
+
 /// For each listed pair, the chance of enough noise to be found with some share of the rows.
 std::vector<double> chances_to_pass(const PairTests& tests, double least_z) {
     std::vector<double> chances;
@@ -100,14 +103,12 @@ Draw draw_with_fewer_rows(const PairTests& tests, double least_z,
         }
         const double noise = std::copysign(z_of(rarity), random.uniform() - 0.5);
         const PairTest test = tests.at(pair.first, pair.second);
-        const double flatness =
-            tests.domain == Domain::real ? 1.0 - (test.estimate * test.estimate) : 1.0;
         for (std::size_t step = 0; step < dropped_shares.size(); ++step) {
             const double shift = wobble(step) * noise;
             if (std::abs(test.z + shift) * std::sqrt(1.0 - dropped_shares[step]) < least_z) {
                 continue;
             }
-            const double strength = test.estimate + (shift * test.error * flatness);
+            const double strength = test.estimate + (shift * slope_of(test, tests.domain));
             for (const std::size_t node : {pair.first, pair.second}) {
                 draw[0][step][node] += std::abs(strength);
                 draw[1][step][node] += strength;
@@ -115,6 +116,49 @@ Draw draw_with_fewer_rows(const PairTests& tests, double least_z,
         }
     });
     return draw;
+}
+
+/// What a pair adds to the variances of its variables' strength and expected influence. A random
+/// half of the rows differs from the whole as the whole does from the truth.
+std::array<double, 2> variances_in_a_half(const PairTest& test, double slope, double needed_z) {
+    double squares = 0.0;
+    std::array<double, 2> means{};
+    for (const double sign : {-1.0, 1.0}) {
+        // It is found with this sign if standard normal noise exceeds `lack`.
+        const double lack = needed_z - (sign * test.z);
+        const double chance = 0.5 * std::erfc(lack / std::numbers::sqrt2);
+        const double density =
+            std::exp(-0.5 * lack * lack) * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+        const double size = sign * test.estimate;
+        const double mean = (size * chance) + (slope * density);
+        squares += (size * size * chance) + (2.0 * size * slope * density) +
+                   (slope * slope * (chance + (lack * density)));
+        means = {means[0] + mean, means[1] + (sign * mean)};
+    }
+    return {squares - (means[0] * means[0]), squares - (means[1] * means[1])};
+}
+
+void set_errors_of_sums(const PairTests& tests, double least_z,
+                        std::array<Centrality, 3>& measures) {
+    const double needed_z = std::numbers::sqrt2 * least_z;
+    tests.for_each_listed([&](const ListedPair& pair) {
+        constexpr double most_noise = 4.5;
+        if (!(std::abs(pair.z) + most_noise > needed_z)) {
+            return;
+        }
+        const PairTest test = tests.at(pair.first, pair.second);
+        const std::array variances =
+            variances_in_a_half(test, slope_of(test, tests.domain), needed_z);
+        for (std::size_t measure = 0; measure < variances.size(); ++measure) {
+            for (const std::size_t node : {pair.first, pair.second}) {
+                measures[measure].errors[node] += std::max(variances[measure], 0.0);
+            }
+        }
+    });
+    for (Centrality& measure : std::span(measures).first(2)) {
+        std::ranges::transform(measure.errors, measure.errors.begin(),
+                               [](double variance) { return std::sqrt(variance); });
+    }
 }
 
 double covariance_of(const Values& one, const Values& other) {
@@ -174,16 +218,9 @@ std::array<Centrality, 3> centralities(const Fit& fit, const PairTests& tests,
             draw_with_fewer_rows(tests, found.least_z, chances, measures[2], random.fork(index));
     });
     for (std::size_t measure = 0; measure < measures.size(); ++measure) {
-        Centrality& own = measures[measure];
-        own.stability = stability_of(own.values, draws, measure);
-        for (std::size_t i = 0; measure < 2 && i < tests.width; ++i) {
-            Values drawn;
-            for (const Draw& draw : draws) {
-                drawn.push_back(draw[measure][half_step][i]);
-            }
-            own.errors[i] = std::sqrt(std::max(0.0, covariance_of(drawn, drawn)));
-        }
+        measures[measure].stability = stability_of(measures[measure].values, draws, measure);
     }
+    set_errors_of_sums(tests, found.least_z, measures);
     return measures;
 }
 

@@ -109,10 +109,10 @@ BOOST_AUTO_TEST_CASE(a_covariance_is_read_with_its_count) {
     BOOST_TEST(arma::eig_sym(rounded.dataset.samples->moments()->covariance()).min() > -1e-15);
 }
 
-BOOST_AUTO_TEST_CASE(too_many_variables_are_refused_with_the_estimate) {
+BOOST_AUTO_TEST_CASE(too_many_variables_are_refused_with_the_limit) {
     Random random(4, 0);
-    BOOST_TEST(
-        refused(as_text(arma::round(random.normals(3, 200'000))), {"960", "data.transpose=true"}));
+    BOOST_TEST(refused(as_text(arma::round(random.normals(3, 200'000))),
+                       {"the limit is 100000", "data.transpose=true"}));
     BOOST_TEST(Loaded(as_text(random.normals(10, 2048))).rows().n_cols == 2048U);
 }
 

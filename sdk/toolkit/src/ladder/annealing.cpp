@@ -158,6 +158,9 @@ Draw stream_annealed(const State& state, std::size_t count, const Random& random
         arma::mat rows = population.rows(context);
         if (first == 0) {
             missed = missed_log_weight(energy, rows, log_z, random.fork("modes"), context);
+            if (missed == 0.0 && jump_between_modes(energy, rows, random.fork("jumps"), context)) {
+                population.tiles().set_rows(rows);
+            }
         }
         rows.resize(std::min(population.count(), count - first), rows.n_cols);
         take(std::move(rows));

@@ -72,4 +72,43 @@ double missed_log_weight(EnergyRef energy, const arma::mat& rows, const Estimate
     return missed;
 }
 
+bool jump_between_modes(EnergyRef energy, arma::mat& rows, const Random& random, Context& context) {
+    if (energy.pairwise() == nullptr) {
+        return false;
+    }
+    // No state is ruled out, so a chain can leave wherever it is.
+    const auto settled = [&](double spin, std::string_view role) -> arma::vec {
+        return arma::clamp(settled_chances(energy, spin, random.fork(role), context), 0.004, 0.996);
+    };
+    const std::array modes{settled(-1.0, "off"), settled(1.0, "on")};
+    if (arma::mean(arma::abs(modes[1] - modes[0])) < 0.15) {
+        return false;
+    }
+    const auto log_ratios = [&](const arma::mat& states) -> arma::vec {
+        const arma::vec off = independent_log_chances(states, modes[0]);
+        const arma::vec on = independent_log_chances(states, modes[1]);
+        return row_log_weights(energy, states, context) - arma::max(off, on) -
+               arma::log1p(arma::exp(-arma::abs(off - on)));
+    };
+    Random own = random.fork("jumps");
+    arma::vec ratios = log_ratios(rows);
+    arma::mat offers(arma::size(rows));
+    constexpr int rounds = 12;
+    for (int round = 0; round < rounds; ++round) {
+        context.check_cancelled();
+        for (std::size_t row = 0; row < rows.n_rows; ++row) {
+            const arma::vec& chances = modes[own.below(2)];
+            for (std::size_t unit = 0; unit < rows.n_cols; ++unit) {
+                offers.at(row, unit) = own.uniform() < chances[unit] ? 1.0 : -1.0;
+            }
+        }
+        const arma::vec offered = log_ratios(offers);
+        const arma::uvec taken =
+            arma::find(arma::log(own.uniforms(rows.n_rows, 1)) < offered - ratios);
+        rows.rows(taken) = offers.rows(taken);
+        ratios.elem(taken) = offered.elem(taken);
+    }
+    return true;
+}
+
 } // namespace ebmlab::toolkit

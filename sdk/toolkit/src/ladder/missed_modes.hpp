@@ -12,4 +12,9 @@ namespace ebmlab::toolkit {
 double missed_log_weight(EnergyRef energy, const arma::mat& rows, const Estimate& log_z,
                          const Random& random, Context& context);
 
+/// Annealing weighs a rare mode by the few chains that stumble on it. If chains from all-off and
+/// all-on settle apart, this gives the rows Metropolis moves between the two places, which keep the
+/// energy's law. False if it has left them as they were.
+bool jump_between_modes(EnergyRef energy, arma::mat& rows, const Random& random, Context& context);
+
 } // namespace ebmlab::toolkit
