@@ -26,7 +26,7 @@ void add_mean_to_levels(Variables& variables, std::size_t column) {
 
 } // namespace
 
-arma::vec means_of_observed_cells(const Samples& samples) {
+arma::vec means_of_observed_cells(const Samples& samples, const arma::vec& fallback) {
     arma::vec means = samples.moments()->mean();
     const Sampling& sampling = samples.sampling();
     if (!samples.has_rows() ||
@@ -44,11 +44,11 @@ arma::vec means_of_observed_cells(const Samples& samples) {
                 count += weight;
             }
         }
-        if (count == 0.0) {
+        if (count == 0.0 && fallback.empty()) {
             throw Skipped(fmt::format("the column `{}` has no value in the training rows; drop it",
                                       samples.variables().names[column]));
         }
-        means[column] = sum / count;
+        means[column] = count > 0.0 ? sum / count : fallback[column];
     }
     return means;
 }

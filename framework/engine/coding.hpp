@@ -5,8 +5,9 @@
 // The changes of values that the host makes itself, before and after the transforms.
 namespace ebmlab::host {
 
-/// The mean of each column without its gaps and NaNs. Throws Skipped for a column of nothing else.
-arma::vec means_of_observed_cells(const Samples& samples);
+/// The mean of each column without its gaps and NaNs. A column of nothing else gets its `fallback`,
+/// and without one it throws Skipped.
+arma::vec means_of_observed_cells(const Samples& samples, const arma::vec& fallback = {});
 
 /// The rows with each NaN marked as a gap.
 SharedSamples mark_gaps(SharedSamples samples);

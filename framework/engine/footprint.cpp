@@ -87,7 +87,8 @@ private:
         // Each fold of a wide table keeps a factor and its eigenvectors.
         const double factors = is_thin() ? 2.5 * (folds_ + 1.0) : 0.0;
         if (shares_rows_) {
-            return 1.0 + factors;
+            // The second is the file, or the residuals of dependent rows.
+            return 2.0 + factors;
         }
         // Each fold keeps its rows, and a thread that prepares one holds them twice more.
         return (is_recoded_ ? 2.0 : 1.0) + folds_ + factors +
@@ -102,7 +103,7 @@ private:
         return of_fits + (writes_matrices_ ? 7.0 : 0.0);
     }
 
-    /// A list of pairs is made once the trainings are over, from one more copy of the rows.
+    /// A list of pairs is made once the trainings are over.
     [[nodiscard]] double listing_bytes() const {
         if (listed_pairs_ == 0.0) {
             return 0.0;
@@ -113,7 +114,7 @@ private:
         const double cells = sizeof(double) * width * rows_;
         const double tests = is_thin()
                                  ? (3.0 * cells) + (30.0 * std::min(pairs, 2e6)) + (5e3 * width)
-                                 : (shares_rows_ ? 1.0 : 2.0) * cells;
+                                 : (shares_rows_ ? 0.0 : 2.0) * cells;
         const double unlisted = is_thin() ? 0.0 : 170.0 * (pairs - listed_pairs_);
         return (bytes_per_pair * listed_pairs_) + unlisted + tests;
     }

@@ -66,7 +66,8 @@ Preparation::Learnt Preparation::learn(const SharedSamples& train,
     learnt.input_ = train->variables();
     learnt.center_ = train->sampling().center;
     learnt.domain_ = domain;
-    learnt.fill_ = means_of_observed_cells(*train);
+    // A fold may hold out all the few values of a column.
+    learnt.fill_ = means_of_observed_cells(*train, whole != nullptr ? whole->fill_ : arma::vec());
     TrainingRows rows{.plain = MappedSamples(fill_cells(train, learnt.fill_)), .conditioned = {}};
     for (const Configured& transform : transforms) {
         std::shared_ptr<const Mapping> mapping =

@@ -94,13 +94,16 @@ public:
                    "How many consecutive rows or groups are drawn together. By default 1, or the "
                    "cube root of their number when they are in time order.")
             .at_least(1);
-        spec.param("limit", &Bootstrap::limit_, "The most pairs to follow, strongest first.")
+        spec.param("limit", &Bootstrap::limit_,
+                   "The most pairs to follow, strongest first. Unless given, all pairs of up to "
+                   "1000 variables, and of more 20,000.")
             .at_least(1);
         spec.needs<Couplings>().accepts(RowFeatures::weights | RowFeatures::gaps);
     }
 
     [[nodiscard]] Findings analyse(const RunView& run, Context& context) const override {
-        std::vector<Edge> edges = network::Strengths(run.fit).strongest(limit_, context);
+        std::vector<Edge> edges = network::Strengths(run.fit).strongest(
+            limit_.value_or(network::usual_limit(run.fit.train().width())), context);
         if (edges.empty()) {
             throw Skipped("a single variable has no edges");
         }
@@ -235,7 +238,7 @@ private:
     std::size_t resamples_ = 200;
     double level_ = 0.95;
     std::optional<std::size_t> block_;
-    std::size_t limit_ = 500'000;
+    std::optional<std::size_t> limit_;
 };
 
 } // namespace

@@ -69,11 +69,21 @@ PairTest difference_of(const PairTest& one, const PairTest& other, Domain domain
     const double steady_difference = steady(one.estimate) - steady(other.estimate);
     const double error = std::hypot(one.error, other.error);
     const double slope = steady_difference == 0.0 ? 1.0 : difference / steady_difference;
+    if (domain != Domain::real) {
+        return {.estimate = difference,
+                .low = difference - (z_95 * error),
+                .high = difference + (z_95 * error),
+                .error = error,
+                .z = difference / error};
+    }
+    // As for a single link, z is a correlation over its error. An estimate near 1 from a few rows
+    // would otherwise be evidence without bound.
+    const double reach = slope * std::atanh(std::min(z_95 * error, 1.0));
     return {.estimate = difference,
-            .low = difference - (z_95 * slope * error),
-            .high = difference + (z_95 * slope * error),
+            .low = std::clamp(difference - reach, -2.0, 2.0),
+            .high = std::clamp(difference + reach, -2.0, 2.0),
             .error = error,
-            .z = steady_difference / error};
+            .z = std::tanh(steady_difference) / error};
 }
 
 struct Contrast {

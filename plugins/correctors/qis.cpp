@@ -38,7 +38,8 @@ public:
         const auto n = static_cast<double>(samples.width());
         const double q = n / samples.degrees_of_freedom();
         const std::size_t rank = spectrum.rank();
-        if (rank == 0 || static_cast<double>(rank) < std::min(n, samples.degrees_of_freedom())) {
+        if (rank == 0 ||
+            static_cast<double>(rank) + 1e-6 < std::min(n, samples.degrees_of_freedom())) {
             gaussian::skip_as_singular(samples, rank);
         }
         // There the smallest eigenvalues are nearly zero, and their inverses swamp the estimate.

@@ -153,7 +153,6 @@ private:
     std::vector<Edge> listed(const network::Strengths& strengths, std::size_t width,
                              const Discoveries& found, Context& context) const {
         const std::size_t pairs = network::pair_count(width);
-        constexpr std::size_t strongest_of_many = 20'000;
         std::vector<Edge> edges;
         std::vector<std::size_t> places;
         for (const auto& [first, second, estimate] : found.edges) {
@@ -161,8 +160,7 @@ private:
             places.push_back(significance::place_of(first, second));
         }
         std::ranges::sort(places);
-        const std::size_t wanted = std::min(
-            pairs, limit_.value_or(width > most_dense_variables ? strongest_of_many : pairs));
+        const std::size_t wanted = std::min(pairs, limit_.value_or(network::usual_limit(width)));
         constexpr double bytes_per_row = 700.0;
         context.require_memory(bytes_per_row * static_cast<double>(std::max(wanted, edges.size())),
                                "the list of edges");

@@ -86,6 +86,53 @@ std::pair<std::map<double, std::size_t>, Profile> find_codes(std::span<const dou
     return found;
 }
 
+/// Among many columns of skewed counts, some end in a lone 8 or 99 by chance. About as many then
+/// end in each number nearby that has no code's form.
+bool is_chance(double code, std::size_t columns, const Inspection& table) {
+    const auto is_nearby = [code](double value) {
+        return value >= 0.7 * code && value <= 1.35 * code && !has_form_of_code(value);
+    };
+    if (code < 0.0 || code > 1000.0) {
+        return false;
+    }
+    double numbers = 0.0;
+    for (int value = 0; value <= 1350; ++value) {
+        numbers += is_nearby(value) ? 1.0 : 0.0;
+    }
+    double alike = 0.0;
+    for (std::size_t column = 0; column < table.rows.n_cols; ++column) {
+        if (const Profile& whole = profiles(table)[column];
+            whole.is_whole && is_nearby(whole.high)) {
+            const std::span<const double> all = column_of(table.rows, column);
+            std::vector<double> cells(all.begin(), all.end());
+            const std::size_t count = std::erase(cells, whole.high);
+            alike += is_code(whole.high, count, profile_of(cells)) ? 1.0 : 0.0;
+        }
+    }
+    return alike >= 3.0 && static_cast<double>(columns) <= 2.0 + (4.0 * alike / numbers);
+}
+
+using Finds = std::vector<std::pair<std::map<double, std::size_t>, Profile>>;
+
+Finds codes_beyond_chance(const Inspection& table) {
+    Finds finds;
+    std::map<double, std::size_t> columns_with;
+    for (std::size_t column = 0; column < table.rows.n_cols; ++column) {
+        finds.push_back(find_codes(column_of(table.rows, column), profiles(table)[column]));
+        for (const auto& [code, count] : finds.back().first) {
+            ++columns_with[code];
+        }
+    }
+    for (const auto& [code, columns] : columns_with) {
+        if (is_chance(code, columns, table)) {
+            for (auto& [codes, rest] : finds) {
+                codes.erase(code);
+            }
+        }
+    }
+    return finds;
+}
+
 class MissingCodes final : public Screen {
 public:
     static void describe(Spec<MissingCodes>& spec) {
@@ -99,13 +146,12 @@ public:
             return std::nullopt;
         }
         Mend mend{.line = "", .undo = "data.missing_codes=[]"};
-        std::vector<Profile> rests = profiles(table);
+        const Finds finds = codes_beyond_chance(table);
         std::set<double> codes;
         std::vector<std::size_t> columns;
         std::size_t cells = 0;
-        for (std::size_t column = 0; column < rests.size(); ++column) {
-            const auto [found, rest] = find_codes(column_of(table.rows, column), rests[column]);
-            rests[column] = rest;
+        for (std::size_t column = 0; column < finds.size(); ++column) {
+            const std::map<double, std::size_t>& found = finds[column].first;
             for (const auto& [code, count] : found) {
                 codes.insert(code);
                 cells += count;
@@ -120,9 +166,10 @@ public:
             return std::nullopt;
         }
         // Later rows may have the same codes in other columns.
-        for (std::size_t column = 0; column < rests.size(); ++column) {
+        for (std::size_t column = 0; column < finds.size(); ++column) {
+            const Profile& rest = finds[column].second;
             for (const double code : codes) {
-                if (distance_from(rests[column], code) > 0.0 && is_code(code, 1, rests[column])) {
+                if (distance_from(rest, code) > 0.0 && is_code(code, 1, rest)) {
                     mend.replacements.push_back(
                         {.column = column, .value = code, .by = arma::datum::nan});
                 }

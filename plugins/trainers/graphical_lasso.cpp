@@ -47,28 +47,61 @@ arma::vec prices_of(const arma::vec& variances, const Settings& settings) {
     return prices;
 }
 
-std::vector<arma::uvec> affordable_components(const Objective& objective, const arma::vec& prices,
-                                              const Settings& settings, const Context& context) {
-    const auto require_at_most = [](std::optional<std::size_t> limit, std::string_view key,
-                                    std::size_t count, std::string_view what) {
-        if (limit && count > *limit) {
-            throw Skipped(fmt::format("over {} {} would be slow; to wait for it, raise the "
-                                      "trainer's `{}`",
-                                      *limit, what, key));
-        }
-    };
-    std::optional<std::size_t> most_for_rows;
-    if (const Samples& samples = objective.samples(); settings.max_per_row && samples.is_wide()) {
-        most_for_rows = std::max(most_dense_variables, *settings.max_per_row * samples.row_count());
+void require_at_most(std::optional<std::size_t> limit, std::string_view key, std::size_t count,
+                     std::string_view what) {
+    if (limit && count > *limit) {
+        throw Skipped(
+            fmt::format("over {} {} would be slow; to wait for it, raise the trainer's `{}`",
+                        *limit, what, key));
     }
-    const auto check = [&](const sparse::Components& found) {
+}
+
+/// The components inside small clusters, between which no edge is fitted.
+std::vector<arma::uvec> components_in_clusters(const Objective& objective, const arma::vec& prices,
+                                               Context& context) {
+    constexpr std::size_t most_variables = 200;
+    constexpr std::size_t most_pairs_per_variable = 20;
+    std::vector<arma::uvec> lists;
+    std::size_t pairs = 0;
+    for (const arma::uvec& cluster : sparse::clusters_of(objective, most_variables, context)) {
+        const sparse::Components inside = sparse::components_of(
+            *Symmetric::of_matrix(share(objective.moments().form().block(cluster, cluster))),
+            prices(cluster), [](const sparse::Components& /*found*/) { return false; });
+        pairs += inside.links();
+        require_at_most(most_pairs_per_variable * prices.n_elem, "max_per_row", pairs,
+                        "pairs above the penalty");
+        for (const arma::uvec& members : inside.members()) {
+            lists.emplace_back(cluster(members));
+        }
+    }
+    context.notice(
+        fmt::format("So many variables are connected that the graphical lasso was fitted "
+                    "within clusters of up to {} of them. For one fit of all, raise the "
+                    "trainer's `max_per_row` and `max_variables`.",
+                    most_variables));
+    return lists;
+}
+
+std::vector<arma::uvec> affordable_components(const Objective& objective, const arma::vec& prices,
+                                              const Settings& settings, Context& context) {
+    const Samples& samples = objective.samples();
+    const bool may_cluster = settings.max_per_row && samples.is_wide();
+    const std::size_t most = std::min(
+        settings.max_variables.value_or(SIZE_MAX),
+        may_cluster ? std::max(most_dense_variables, *settings.max_per_row * samples.row_count())
+                    : SIZE_MAX);
+    const auto is_too_much = [&](const sparse::Components& found) {
         context.check_cancelled();
-        require_at_most(most_for_rows, "max_per_row", found.largest(), "connected variables");
-        require_at_most(settings.max_variables, "max_variables", found.largest(),
-                        "connected variables");
-        require_at_most(settings.max_pairs, "max_pairs", found.links(), "pairs above the penalty");
+        return found.largest() > most || found.links() > settings.max_pairs.value_or(SIZE_MAX);
     };
-    return sparse::components_of(objective.moments().form(), prices, check).members();
+    const sparse::Components found =
+        sparse::components_of(objective.moments().form(), prices, is_too_much);
+    if (may_cluster && is_too_much(found)) {
+        return components_in_clusters(objective, prices, context);
+    }
+    require_at_most(most, "max_variables", found.largest(), "connected variables");
+    require_at_most(settings.max_pairs, "max_pairs", found.links(), "pairs above the penalty");
+    return found.members();
 }
 
 /// Solves one component after another.
@@ -219,8 +252,8 @@ public:
                    "this, to keep a comparison quick.")
             .at_least(1);
         spec.param("max_per_row", &Settings::max_per_row,
-                   "With fewer rows than variables, also skip it if they connect more than this "
-                   "many for each row, and over 1000.")
+                   "For a wide table: if over 1000 variables are connected, and more than this "
+                   "many for each row, or if another limit is passed, fit within clusters of 200.")
             .at_least(1);
         spec.param("max_pairs", &Settings::max_pairs,
                    "Skip the fit if more pairs than this have a covariance above the penalty.")

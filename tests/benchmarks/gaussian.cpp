@@ -62,6 +62,16 @@ int main(int count, char** arguments) {
         arma::mat vectors;
         arma::eig_sym(values, vectors, scatter, "dc");
     });
+    // What the two metrics need beyond that: the test rows' covariance, and half a product each.
+    arma::mat product = *truth.couplings;
+    report_seconds("products", [&] {
+        const arma::mat scatter = test->rows().t() * test->rows();
+        const auto size = static_cast<blasint>(n);
+        for (const arma::mat* matrix : {&scatter, truth.couplings.get()}) {
+            cblas_dtrmm(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, size,
+                        size, 1.0, matrix->memptr(), size, product.memptr(), size);
+        }
+    });
     std::vector<Fit> curve;
     copy = rows;
     report_seconds("curve", [&] {

@@ -50,7 +50,8 @@ def main(program: str) -> None:
     )
     print(
         f"200-point curve: {best['curve']:.2f} s, dsyrk and dsyevd {best['bare']:.2f} s: "
-        f"{best['curve'] / best['bare']:.2f} times as long"
+        f"{best['curve'] / best['bare']:.2f} times as long (target: 1.25); the bare products "
+        f"of its two metrics alone make that {1 + best['products'] / best['bare']:.2f}"
     )
     print(
         f"stein_risk on that curve: {best['stein']:.3f} s, {best['stein'] / best['curve']:.1%} "

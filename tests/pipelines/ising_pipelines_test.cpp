@@ -50,18 +50,24 @@ BOOST_AUTO_TEST_CASE(the_recipe_passes_over_a_runaway_fit_and_its_samples_match_
     BOOST_TEST(fitted.values("pseudolikelihood", "sample_check")(0) > 0.1);
     BOOST_TEST(fitted.out.find("`pseudolikelihood` was chosen") == std::string::npos);
 
-    const auto path = fitted.file("drawn.csv");
-    BOOST_REQUIRE(
-        ebmlab_command({"sample", fitted.file("model.h5"), "-n", "20000", "-o", path}).status == 0);
-    const Table drawn = fitted.table("drawn");
-    arma::vec active(drawn.size());
-    for (const std::string& name : drawn.columns()) {
-        active += drawn.numbers(name);
+    // A pairwise model has these correlations through a rare mode with most units on, which a
+    // single lucky chain must not inflate.
+    for (int seed = 1; seed <= 8; ++seed) {
+        BOOST_REQUIRE(
+            ebmlab_command({"sample", fitted.file("model.h5"), "-n", "20000", "--force", "--seed",
+                            std::to_string(seed), "-o", fitted.file("drawn.csv")})
+                .status == 0);
+        const Table drawn = fitted.table("drawn");
+        arma::vec active(drawn.size());
+        for (const std::string& name : drawn.columns()) {
+            active += drawn.numbers(name);
+        }
+        // The variance of the number of active units sums all pair correlations.
+        const arma::vec expected = arma::sum(rows, 1);
+        BOOST_TEST(arma::mean(active) == arma::mean(expected), boost::test_tools::tolerance(0.08));
+        BOOST_TEST(arma::stddev(active) == arma::stddev(expected),
+                   boost::test_tools::tolerance(0.15));
     }
-    // The variance of the number of active units sums all pair correlations.
-    const arma::vec expected = arma::sum(rows, 1);
-    BOOST_TEST(arma::mean(active) == arma::mean(expected), boost::test_tools::tolerance(0.08));
-    BOOST_TEST(arma::stddev(active) == arma::stddev(expected), boost::test_tools::tolerance(0.15));
 }
 
 BOOST_AUTO_TEST_CASE(the_recipe_fits_and_scores_a_silent_unit_and_an_exclusive_pair) {

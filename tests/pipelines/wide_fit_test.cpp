@@ -98,6 +98,47 @@ BOOST_FIXTURE_TEST_CASE(shares_keep_their_names_and_their_sum, WideFolder) {
     BOOST_TEST(deviation(arma::sum(drawn, 1) / 1e6, arma::ones(5)) < 1e-9);
 }
 
+BOOST_FIXTURE_TEST_CASE(the_lasso_in_clusters_predicts_as_well_as_that_of_all, WideFolder) {
+    work->write_rows("rows.csv", chained_rows(40, genes, 1));
+    work->write_rows("new.csv", chained_rows(200, genes, 2));
+    const auto score_after = [&](const std::string& more, bool is_clustered) {
+        const Outcome fit = run("ebmlab fit rows.csv -o out --force outputs=[] " + more);
+        BOOST_TEST(contains(fit.err, "within clusters") == is_clustered, fit.err);
+        return output_of("ebmlab score out new.csv").at(0, "value").number();
+    };
+    const double whole = score_after("estimators.graphical_lasso.trainer.max_per_row=100", false);
+    const double spectral = score_after("estimators.graphical_lasso=null", false);
+    BOOST_TEST(score_after("", true) - spectral > 0.9 * (whole - spectral));
+    BOOST_TEST(whole > spectral + 0.05);
+}
+
+BOOST_FIXTURE_TEST_CASE(small_groups_of_one_law_do_not_differ, WideFolder) {
+    work->write_rows("rows.csv", arma::join_rows(chained_rows(40, 400, 1),
+                                                 arma::repmat(arma::vec{1, 2}, 20, 1)));
+    const Outcome fit = run("ebmlab fit rows.csv data.by=x401 -o out");
+    BOOST_TEST(contains(fit.out, "No link was found to differ"), fit.out);
+}
+
+BOOST_FIXTURE_TEST_CASE(the_lone_eights_and_nines_of_sparse_counts_are_no_codes, WideFolder) {
+    arma::mat counts = arma::floor(arma::exp((1.3 * Random(1, 0).normals(40, 600)) - 2.2));
+    work->write_rows("rows.csv", counts);
+    const std::string command =
+        "ebmlab fit rows.csv -o out --force outputs=[] estimators.graphical_lasso=null";
+    BOOST_TEST(!contains(run(command).err, "taken as missing"));
+    counts.row(0).head(200).fill(99);
+    work->write_rows("rows.csv", counts);
+    BOOST_TEST(contains(run(command).err, "with 99, outside"));
+}
+
+BOOST_FIXTURE_TEST_CASE(a_column_with_one_value_and_heavy_tails_rule_no_estimator_out, WideFolder) {
+    arma::mat rows = chained_rows(48, 100, 1);
+    rows.each_col() /= arma::sqrt(arma::mean(arma::square(Random(2, 0).normals(48, 4)), 1));
+    rows.col(0).tail(47).fill(arma::datum::nan);
+    work->write_rows("rows.csv", rows);
+    const Outcome fit = run("ebmlab fit rows.csv -o out");
+    BOOST_TEST(contains(fit.out, "of 5 estimators"), fit.out);
+}
+
 // The address sanitizer maps terabytes.
 #ifndef __SANITIZE_ADDRESS__
 BOOST_FIXTURE_TEST_CASE(a_plugin_that_asks_for_a_matrix_past_the_limit_is_refused, WideFolder) {

@@ -134,16 +134,19 @@ public:
     void add(std::size_t part, const arma::mat& rows) override {
         rows_[part] = arma::join_cols(rows_[part], rows);
     }
-    /// A column below its floor gets a row of its own, with what it lacks.
+    /// A column below its floor gets a row of its own, with what it lacks. Very many share rows, as
+    /// their rare events do in the data, so that the factor stays small.
     [[nodiscard]] SharedSymmetric covariance() const override {
         arma::mat factor = factor_without(Parts::none);
         add_variances(factor, uncertainties_.mean_without(Parts::none, arma::size(floors_)));
         const arma::vec lack = floors_ - variances_of(factor);
         const arma::uvec lacking = arma::find(lack > 0.0);
-        std::size_t row = factor.n_rows;
-        factor.resize(row + lacking.n_elem, factor.n_cols);
-        for (const arma::uword column : lacking) {
-            factor.at(row++, column) = std::sqrt(lack[column]);
+        const std::size_t first = factor.n_rows;
+        const std::size_t added =
+            std::min<std::size_t>(lacking.n_elem, std::max<std::size_t>(first, 200));
+        factor.resize(first + added, factor.n_cols);
+        for (std::size_t k = 0; k < lacking.n_elem; ++k) {
+            factor.at(first + (k % added), lacking[k]) = std::sqrt(lack[lacking[k]]);
         }
         return Symmetric::of_factor(std::move(factor));
     }

@@ -121,7 +121,14 @@ double Strengths::at(std::size_t first, std::size_t second) const {
 }
 
 std::vector<Edge> Strengths::strongest(std::size_t limit, const Context& context) const {
-    const std::size_t width = couplings_->size();
+    return strongest_pairs(couplings_->size(), limit, std::bind_front(&Strengths::block, this),
+                           context);
+}
+
+std::vector<Edge>
+strongest_pairs(std::size_t width, std::size_t limit,
+                const std::function<arma::mat(const arma::uvec&, const arma::uvec&)>& block,
+                const Context& context) {
     Leaders leaders(limit);
     context.parallel_for(stripe_count(width), [&](std::size_t stripe) {
         context.check_cancelled();

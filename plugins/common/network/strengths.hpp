@@ -40,6 +40,12 @@ private:
     arma::vec roots_;
 };
 
+/// The same of any strengths, which `block` gives for some rows and columns.
+std::vector<Edge>
+strongest_pairs(std::size_t width, std::size_t limit,
+                const std::function<arma::mat(const arma::uvec&, const arma::uvec&)>& block,
+                const Context& context);
+
 /// All of them.
 arma::mat strengths_of(const Fit& fit);
 
@@ -48,6 +54,11 @@ void sort_by_strength(std::vector<Edge>& edges);
 
 inline std::size_t pair_count(std::size_t variables) {
     return variables * (variables - 1) / 2;
+}
+
+/// How many pairs a list holds unless it is told.
+inline std::size_t usual_limit(std::size_t variables) {
+    return variables > most_dense_variables ? 20'000 : pair_count(variables);
 }
 
 } // namespace ebmlab::network

@@ -5,14 +5,6 @@
 namespace ebmlab::significance {
 namespace {
 
-bool has_memory(const arma::mat& residuals, std::size_t column) {
-    const double* values = residuals.colptr(column);
-    const double* end = values + residuals.n_rows;
-    const double least = std::max(0.2, 4.0 / std::sqrt(static_cast<double>(residuals.n_rows)));
-    return std::abs(std::transform_reduce(values + 1, end, values, 0.0)) >
-           least * std::transform_reduce(values, end, values, 0.0);
-}
-
 /// The next length at which a Fourier transform is fast.
 std::size_t smooth_length(std::size_t least) {
     for (std::size_t length = least;; ++length) {
@@ -90,21 +82,41 @@ double mean_factor(const arma::mat& powers, Context& context) {
 
 } // namespace
 
-Dependence::Dependence(const arma::mat& residuals, const Sampling& sampling, Context& context) {
-    const std::size_t width = residuals.n_cols;
-    const bool is_counted = sampling.effective_fraction < 1.0;
+void SerialSums::add(const arma::mat& block) {
+    for (std::size_t column = 0; column < block.n_cols; ++column) {
+        const double* values = block.colptr(column);
+        const double* end = values + block.n_rows;
+        products_[column] +=
+            std::transform_reduce(values + 1, end, values, last_[column] * *values);
+        squares_[column] += std::transform_reduce(values, end, values, 0.0);
+        last_[column] = *(end - 1);
+    }
+    rows_ += static_cast<double>(block.n_rows);
+}
+
+std::vector<std::size_t> SerialSums::columns(const Sampling& sampling) const {
+    const double least = std::max(0.2, 4.0 / std::sqrt(rows_));
     std::vector<std::size_t> serial;
-    for (std::size_t column = 0; column < width; ++column) {
-        if (is_counted || !sampling.groups.empty() || has_memory(residuals, column)) {
+    for (std::size_t column = 0; column < products_.size(); ++column) {
+        if (sampling.effective_fraction < 1.0 || !sampling.groups.empty() ||
+            std::abs(products_[column]) > least * squares_[column]) {
             serial.push_back(column);
         }
     }
-    if (serial.size() < 2) {
+    return serial.size() < 2 ? std::vector<std::size_t>() : serial;
+}
+
+Dependence::Dependence(const arma::mat& residuals, const Sampling& sampling, Context& context) {
+    const std::size_t width = residuals.n_cols;
+    SerialSums sums(width);
+    sums.add(residuals);
+    const std::vector<std::size_t> serial = sums.columns(sampling);
+    if (serial.empty()) {
         return;
     }
     arma::mat powers = periodograms(residuals, serial, sampling.groups, context);
     powers /= std::sqrt(static_cast<double>(powers.n_rows));
-    if (is_counted) {
+    if (sampling.effective_fraction < 1.0) {
         scale_ = std::max(1.0, 1.0 / (mean_factor(powers, context) * sampling.effective_fraction));
     }
     if (serial.size() == width) {

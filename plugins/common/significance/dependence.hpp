@@ -6,6 +6,22 @@
 
 namespace ebmlab::significance {
 
+/// How alike the residuals of neighbouring rows are, from one block of rows after another.
+class SerialSums {
+public:
+    explicit SerialSums(std::size_t width) : last_(width), products_(width), squares_(width) {}
+
+    void add(const arma::mat& block);
+    /// The columns that get a factor. None, unless there are two.
+    [[nodiscard]] std::vector<std::size_t> columns(const Sampling& sampling) const;
+
+private:
+    std::vector<double> last_;
+    std::vector<double> products_;
+    std::vector<double> squares_;
+    double rows_ = 0.0;
+};
+
 /// For each pair of columns, the factor by which dependence among the rows raises the variance of
 /// the sum of their products. It is at least 1.
 ///

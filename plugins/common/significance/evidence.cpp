@@ -28,11 +28,16 @@ PairTests test_moments(const arma::mat& covariance, const arma::mat& singular, d
         context);
 }
 
-Evidence evidence_of(const Samples& given) {
-    return {.rows =
-                given.view(RowFeatures::weights | RowFeatures::gaps).block(0, given.row_count()),
+RealEvidence evidence_of(const Samples& given) {
+    return {.rows = given.view(RowFeatures::weights | RowFeatures::gaps),
             .sampling = given.sampling(),
             .effective_count = given.effective_count()};
+}
+
+Evidence copied(const RealEvidence& evidence) {
+    return {.rows = evidence.rows.block(0, evidence.rows.height()),
+            .sampling = evidence.sampling,
+            .effective_count = evidence.effective_count};
 }
 
 } // namespace
@@ -42,13 +47,13 @@ PairTests test_pairs(const Fit& fit, double rate, Context& context) {
     const bool in_blocks = given.is_wide() && fit.model->domain() == Domain::real;
     require_room(given, in_blocks, context);
     if (fit.model->domain() == Domain::binary) {
-        return test_spins(evidence_of(given), context);
+        return test_spins(copied(evidence_of(given)), context);
     }
     if (!given.has_rows()) {
         return test_moments(given.moments()->covariance(), fit.state->as<Couplings>().couplings(),
                             given.effective_count(), context);
     }
-    Evidence evidence = evidence_of(given);
+    RealEvidence evidence = evidence_of(given);
     if (const Sampling& trained = fit.train().sampling(); !trained.tails.weights.empty()) {
         evidence.sampling.weights = trained.weights;
         evidence.sampling.tails = trained.tails;
@@ -58,26 +63,29 @@ PairTests test_pairs(const Fit& fit, double rate, Context& context) {
         if (model == nullptr) {
             throw Skipped("the rows have gaps, and the model cannot fill them");
         }
-        model->draw_gaps(evidence.rows, evidence.sampling.observed, context.random("tests"));
+        arma::mat rows = evidence.rows.block(0, given.row_count());
+        model->draw_gaps(rows, evidence.sampling.observed, context.random("tests"));
+        evidence.rows = RowView(share(std::move(rows)));
     }
     if (in_blocks) {
         constexpr std::size_t listed_pairs = 2'000'000;
-        return test_wide_rows(std::move(evidence), rate, listed_pairs, context);
+        return test_wide_rows(evidence, rate, listed_pairs, context);
     }
     return fit.model->domain() == Domain::categorical
-               ? test_categories(evidence, given.variables(), context)
-               : test_real_rows(std::move(evidence), context);
+               ? test_categories(copied(evidence), given.variables(), context)
+               : test_real_rows(evidence, context);
 }
 
 PairTests test_pairs(const Samples& samples, const arma::mat& axes, Context& context) {
     require_room(samples, false, context);
-    Evidence evidence = evidence_of(samples);
+    RealEvidence evidence = evidence_of(samples);
     if (const Variables& variables = samples.variables(); variables.domain == Domain::binary) {
         const auto [low, high] = variables.levels;
-        for (double& cell : evidence.rows) {
+        Evidence spins = copied(evidence);
+        for (double& cell : spins.rows) {
             cell = 2.0 * cell > low + high ? 1.0 : -1.0;
         }
-        return test_spins(std::move(evidence), context);
+        return test_spins(std::move(spins), context);
     }
     const SharedSamples robust =
         gaussian::robust_rows(samples, {}, gaussian::variance_floors(samples), context).samples;
@@ -91,7 +99,7 @@ PairTests test_pairs(const Samples& samples, const arma::mat& axes, Context& con
         evidence.sampling.weights = robust->sampling().weights;
         evidence.sampling.tails = robust->sampling().tails;
     }
-    return test_real_rows(std::move(evidence), context);
+    return test_real_rows(evidence, context);
 }
 
 } // namespace ebmlab::significance

@@ -104,19 +104,26 @@ std::string false_count_words(double count);
 
 /// Complete rows, and how they were drawn.
 struct Evidence {
-    /// Real, -1 and +1, or levels. Except among spins, a gap holds a draw given the row's other
-    /// cells.
+    /// -1 and +1, or levels. Except among spins, a gap holds a draw given the row's other cells.
     arma::mat rows;
     /// Its `observed` marks the cells that are data.
     Sampling sampling;
     double effective_count;
 };
 
+/// The same for real rows, which are read a block at a time.
+struct RealEvidence {
+    RowView rows;
+    Sampling sampling;
+    double effective_count;
+};
+
 /// Regresses each variable on the others, and tests each pair's residuals.
-PairTests test_real_rows(Evidence evidence, Context& context);
+PairTests test_real_rows(const RealEvidence& evidence, Context& context);
 /// The same by the lasso, for a table with too many pairs to keep. It lists all that could be found
 /// at the false discovery rate, and others up to `listed` in all.
-PairTests test_wide_rows(Evidence evidence, double rate, std::size_t listed, Context& context);
+PairTests test_wide_rows(const RealEvidence& evidence, double rate, std::size_t listed,
+                         Context& context);
 /// The same from a covariance alone, for which the rows must be Gaussian.
 PairTests test_covariance(const arma::mat& covariance, double count, Context& context);
 /// Predicts each spin of a pair from all but the other, and tests the residuals.

@@ -42,27 +42,38 @@ bool Bulk::looks_dense(std::size_t width) const {
     return count > 0.0 && squares / count > 1.15 + margin;
 }
 
-void standardise(arma::mat& rows, const Sampling& sampling) {
-    const auto count = static_cast<double>(rows.n_rows);
-    const auto weight = [&](std::size_t row) {
-        return sampling.weights.empty() ? 1.0 : sampling.weights[row];
-    };
-    for (std::size_t column = 0; column < rows.n_cols; ++column) {
-        const std::span cells(rows.colptr(column), rows.n_rows);
-        double mean = 0.0;
-        for (std::size_t row = 0; sampling.center && row < cells.size(); ++row) {
-            mean += weight(row) * cells[row] / count;
-        }
-        double variance = 0.0;
-        for (std::size_t row = 0; row < cells.size(); ++row) {
-            cells[row] = (cells[row] - mean) * std::sqrt(weight(row));
-            variance += cells[row] * cells[row] / count;
-        }
-        const double scale = variance > 1e-24 * mean * mean ? 1.0 / std::sqrt(variance) : 0.0;
-        for (double& cell : cells) {
-            cell *= scale;
-        }
+StandardRows::StandardRows(const RealEvidence& evidence)
+    : rows_(evidence.rows), means_(rows_.width()), scales_(rows_.width()) {
+    const Sampling& sampling = evidence.sampling;
+    const arma::vec weights =
+        sampling.weights.empty() ? arma::vec(arma::ones(height())) : sampling.weights;
+    roots_ = arma::sqrt(weights);
+    for (std::size_t column = 0; column < means_.n_elem; ++column) {
+        const arma::vec cells = rows_.column(column);
+        const double mean = means_[column] = sampling.center ? arma::mean(weights % cells) : 0.0;
+        const double variance = arma::mean(weights % arma::square(cells - mean));
+        scales_[column] = variance > 1e-24 * mean * mean ? 1.0 / std::sqrt(variance) : 0.0;
     }
+}
+
+void StandardRows::standardise(std::size_t first, arma::mat& block) const {
+    const arma::vec roots = roots_.subvec(first, first + block.n_rows - 1);
+    for (std::size_t column = 0; column < block.n_cols; ++column) {
+        block.col(column) = ((block.col(column) - means_[column]) % roots) * scales_[column];
+    }
+}
+
+arma::mat StandardRows::all() const {
+    arma::mat cells = rows_.block(0, height());
+    standardise(0, cells);
+    return cells;
+}
+
+void StandardRows::for_each_block(const std::function<void(std::size_t, arma::mat&)>& visit) const {
+    rows_.for_each_block([&](std::size_t first, arma::mat& block) {
+        standardise(first, block);
+        visit(first, block);
+    });
 }
 
 } // namespace ebmlab::significance

@@ -111,8 +111,23 @@ struct Bulk {
     [[nodiscard]] bool looks_dense(std::size_t width) const;
 };
 
-/// Centres each column, multiplies each row by the root of its weight, and gives each column a mean
-/// square of 1. A constant column becomes zeros.
-void standardise(arma::mat& rows, const Sampling& sampling);
+/// Rows with each column centred, each row multiplied by the root of its weight, and each column at
+/// a mean square of 1. A constant column becomes zeros.
+class StandardRows {
+public:
+    explicit StandardRows(const RealEvidence& evidence);
+
+    [[nodiscard]] std::size_t height() const { return rows_.height(); }
+    [[nodiscard]] arma::mat all() const;
+    void for_each_block(const std::function<void(std::size_t, arma::mat&)>& visit) const;
+
+private:
+    void standardise(std::size_t first, arma::mat& block) const;
+
+    RowView rows_;
+    arma::vec roots_;
+    arma::rowvec means_;
+    arma::rowvec scales_;
+};
 
 } // namespace ebmlab::significance

@@ -27,26 +27,24 @@ void add_products(arma::mat& sum, const arma::mat& one, const arma::mat& other) 
     sum += one.t() * other;
 }
 
-/// `rows` are standardised and weighted.
-ResidualSums sums_of_rows(arma::mat rows, const arma::mat& weights, const Sampling& sampling,
-                          Context& context) {
-    constexpr std::size_t block_rows = 1024;
+ResidualSums sums_of_rows(const StandardRows& rows, const arma::mat& weights,
+                          const Sampling& sampling, Context& context) {
     const arma::uchar_mat& observed = sampling.observed;
-    ResidualSums sums{.powers_11 = {}, .variances = arma::vec(rows.n_cols)};
-    for (std::size_t first = 0; first < rows.n_rows; first += block_rows) {
+    const auto shown_in = [&](std::size_t first, const arma::mat& block) {
+        return arma::conv_to<arma::mat>::from(observed.rows(first, first + block.n_rows - 1));
+    };
+    ResidualSums sums{.powers_11 = {}, .variances = arma::vec(weights.n_cols)};
+    SerialSums serial(weights.n_cols);
+    rows.for_each_block([&](std::size_t first, arma::mat& residuals) {
         context.check_cancelled();
-        const std::size_t last = std::min<std::size_t>(first + block_rows, rows.n_rows) - 1;
-        arma::mat residuals = rows.rows(first, last);
         residuals -= arma::mat(residuals * weights);
-        arma::mat shown(arma::size(residuals));
-        for (std::size_t column = 0; column < rows.n_cols; ++column) {
-            for (std::size_t row = first; row <= last; ++row) {
-                double& residual = residuals.at(row - first, column);
-                sums.variances[column] += residual * residual / static_cast<double>(rows.n_rows);
-                shown.at(row - first, column) = observed.empty() ? 1 : observed.at(row, column);
-                rows.at(row, column) = residual *= shown.at(row - first, column);
-            }
+        sums.variances +=
+            arma::sum(arma::square(residuals)).t() / static_cast<double>(rows.height());
+        const arma::mat shown = observed.empty() ? arma::mat() : shown_in(first, residuals);
+        if (!observed.empty()) {
+            residuals %= shown;
         }
+        serial.add(residuals);
         const arma::mat squares = arma::square(residuals);
         add_products(sums.powers_11, residuals, residuals);
         add_products(sums.powers_22, squares, squares);
@@ -56,12 +54,21 @@ ResidualSums sums_of_rows(arma::mat rows, const arma::mat& weights, const Sampli
             add_products(sums.powers_20, squares, shown);
             add_products(sums.powers_40, arma::square(squares), shown);
         }
+    });
+    // Only dependent rows need all residuals at once.
+    if (!serial.columns(sampling).empty()) {
+        arma::mat all(rows.height(), weights.n_cols, arma::fill::none);
+        rows.for_each_block([&](std::size_t first, arma::mat& residuals) {
+            residuals -= arma::mat(residuals * weights);
+            all.rows(first, first + residuals.n_rows - 1) =
+                observed.empty() ? residuals : arma::mat(residuals % shown_in(first, residuals));
+        });
+        sums.dependence = dependence_factors(all, sampling, context);
     }
-    sums.dependence = dependence_factors(rows, sampling, context);
     add_cost_of_gaps(sums.dependence, observed, [&](std::size_t i, std::size_t k) {
         return weights.at(i, k) * weights.at(k, i);
     });
-    sums.reweighting = reweighting_of(sampling, rows.n_cols);
+    sums.reweighting = reweighting_of(sampling, weights.n_cols);
     return sums;
 }
 
@@ -111,8 +118,7 @@ bool looks_dense(const PairTests& tests) {
 
 class RealTester {
 public:
-    /// The last call may use the rows up.
-    using SumsOf = std::function<ResidualSums(const arma::mat& weights, bool is_last)>;
+    using SumsOf = std::function<ResidualSums(const arma::mat& weights)>;
 
     RealTester(arma::mat correlations, double rows, double effective_count, SumsOf sums_of)
         : correlations_(std::move(correlations)), rows_(rows), effective_count_(effective_count),
@@ -126,15 +132,14 @@ public:
             rows_per_variable >= 2.0 ? full_regressions(correlations_) : arma::mat();
         // Among few pairs, a dense network cannot be told from a sparse one.
         if (!full.empty() && rows_per_variable >= (width <= 30.0 ? 5.0 : 10.0)) {
-            return with(full, true);
+            return with(full);
         }
-        PairTests tests =
-            with(lasso_regressions(correlations_, effective_count_, context), full.empty());
+        PairTests tests = with(lasso_regressions(correlations_, effective_count_, context));
         if (!looks_dense(tests)) {
             return tests;
         }
         if (!full.empty()) {
-            return with(full, true);
+            return with(full);
         }
         tests.is_too_dense = true;
         for (PairTest& test : tests.pairs) {
@@ -144,9 +149,9 @@ public:
     }
 
 private:
-    [[nodiscard]] PairTests with(const arma::mat& weights, bool is_last) const {
+    [[nodiscard]] PairTests with(const arma::mat& weights) const {
         const std::size_t width = weights.n_cols;
-        const ResidualSums sums = sums_of_(weights, is_last);
+        const ResidualSums sums = sums_of_(weights);
         std::vector<Paired> paired;
         paired.reserve(network::pair_count(width));
         const auto mutual = [&](std::size_t i, std::size_t j) {
@@ -195,15 +200,15 @@ private:
 
 } // namespace
 
-PairTests test_real_rows(Evidence evidence, Context& context) {
-    arma::mat& rows = evidence.rows;
-    standardise(rows, evidence.sampling);
+PairTests test_real_rows(const RealEvidence& evidence, Context& context) {
+    const StandardRows rows(evidence);
     arma::mat correlations;
-    add_products(correlations, rows, rows);
-    const auto count = static_cast<double>(rows.n_rows);
-    const auto sums_of = [&](const arma::mat& weights, bool is_last) {
-        return sums_of_rows(is_last ? std::move(rows) : arma::mat(rows), weights, evidence.sampling,
-                            context);
+    rows.for_each_block([&](std::size_t /*first*/, const arma::mat& block) {
+        add_products(correlations, block, block);
+    });
+    const auto count = static_cast<double>(rows.height());
+    const auto sums_of = [&](const arma::mat& weights) {
+        return sums_of_rows(rows, weights, evidence.sampling, context);
     };
     return RealTester(correlations_of(correlations), count, evidence.effective_count, sums_of)
         .run(context);
@@ -213,7 +218,7 @@ PairTests test_covariance(const arma::mat& covariance, double count, Context& co
     // A population counts as so many rows that only rounding errors stay hidden.
     count = std::min(count, 1e14);
     const arma::mat correlations = correlations_of(covariance);
-    const auto sums_of = [&](arma::mat filters, bool /*is_last*/) {
+    const auto sums_of = [&](arma::mat filters) {
         filters.diag().fill(-1.0);
         ResidualSums sums{.powers_11 = {}};
         add_products(sums.powers_11, filters, correlations * filters);

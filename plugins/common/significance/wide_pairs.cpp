@@ -2,9 +2,8 @@
 
 namespace ebmlab::significance {
 
-WidePairs::WidePairs(Evidence evidence, Context& context) {
-    arma::mat& rows = evidence.rows;
-    standardise(rows, evidence.sampling);
+WidePairs::WidePairs(const RealEvidence& evidence, Context& context) {
+    const arma::mat rows = StandardRows(evidence).all();
     const std::vector<std::vector<Term>> terms =
         wide_regressions(rows, evidence.effective_count, context);
     residuals_.set_size(arma::size(rows));

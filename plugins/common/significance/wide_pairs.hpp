@@ -9,7 +9,7 @@ namespace ebmlab::significance {
 /// The residuals of a wide table, from which any pair's sums are made when they are needed.
 class WidePairs {
 public:
-    WidePairs(Evidence evidence, Context& context);
+    WidePairs(const RealEvidence& evidence, Context& context);
 
     [[nodiscard]] std::size_t width() const { return residuals_.n_cols; }
     [[nodiscard]] const Regression& regression(std::size_t i) const { return regressions_[i]; }

@@ -178,10 +178,11 @@ void rank_listed(std::vector<ListedPair>& listed, double tested, double most) {
 
 } // namespace
 
-PairTests test_wide_rows(Evidence evidence, double rate, std::size_t listed, Context& context) {
+PairTests test_wide_rows(const RealEvidence& evidence, double rate, std::size_t listed,
+                         Context& context) {
     PairScale scale{.effective_count = evidence.effective_count,
-                    .reweighting = reweighting_of(evidence.sampling, evidence.rows.n_cols)};
-    const auto pairs = std::make_shared<const WidePairs>(std::move(evidence), context);
+                    .reweighting = reweighting_of(evidence.sampling, evidence.rows.width())};
+    const auto pairs = std::make_shared<const WidePairs>(evidence, context);
     scale.least_spread = find_least_spread(*pairs, context);
     const Survey survey = survey_pairs(*pairs, scale, context);
     const Census& sizes = survey.sizes;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <ebmlab/symmetric.hpp>
+#include <ebmlab/context.hpp>
+#include <ebmlab/objective.hpp>
 
 // The graphical lasso has no edge between two variables unless a chain of pairs joins them, each
 // with a covariance above its penalty. So each such component can be solved by itself.
@@ -12,6 +13,8 @@ public:
     explicit Components(std::size_t width);
 
     void link(std::size_t one, std::size_t other);
+    /// The same, unless that would connect more than `most`.
+    void link_up_to(std::size_t one, std::size_t other, std::size_t most);
     [[nodiscard]] std::size_t links() const { return links_; }
     /// The size of the largest.
     [[nodiscard]] std::size_t largest() const { return largest_; }
@@ -19,6 +22,8 @@ public:
     [[nodiscard]] std::vector<arma::uvec> members() const;
 
 private:
+    std::size_t first_of(std::size_t variable);
+
     /// Each variable points to an earlier one of its component, and the first to itself.
     std::vector<std::size_t> earlier_;
     /// Up to date for the first variables.
@@ -27,9 +32,14 @@ private:
     std::size_t links_ = 0;
 };
 
-/// For the penalty prices_i prices_j on each pair. After each stripe of columns `check` sees what
-/// has been found so far, and may throw.
+/// For the penalty prices_i prices_j on each pair. It ends early, with what it has found so far,
+/// when `is_enough` says so after a stripe of columns.
 Components components_of(const Symmetric& covariance, const arma::vec& prices,
-                         const std::function<void(const Components&)>& check);
+                         const std::function<bool(const Components&)>& is_enough);
+
+/// Clusters of at most `most` variables, joined by their strongest correlations first. Computed
+/// once for the uncorrected moments.
+std::vector<arma::uvec> clusters_of(const Objective& objective, std::size_t most,
+                                    const Context& context);
 
 } // namespace ebmlab::sparse

@@ -28,9 +28,9 @@ arma::mat numbers_of(const PairTests& tests) {
     return numbers.replace(arma::datum::nan, -9.0);
 }
 
-Evidence evidence_for(const arma::mat& rows, Sampling sampling = {}) {
+RealEvidence evidence_for(const arma::mat& rows, Sampling sampling = {}) {
     const SharedSamples samples = sampled_as(rows, std::move(sampling));
-    return {rows, samples->sampling(), samples->effective_count()};
+    return {RowView(share(rows)), samples->sampling(), samples->effective_count()};
 }
 
 arma::mat with_memory(arma::mat rows, std::size_t columns) {
@@ -40,7 +40,7 @@ arma::mat with_memory(arma::mat rows, std::size_t columns) {
     return rows;
 }
 
-std::map<std::string, Evidence> cases() {
+std::map<std::string, RealEvidence> cases() {
     const arma::mat rows = chained_rows(80, variables, 1);
     arma::mat events = arma::floor(arma::exp(rows) / 3.0);
     events.col(7).zeros();
@@ -77,7 +77,7 @@ BOOST_AUTO_TEST_CASE(tests_in_blocks_equal_the_dense_ones_on_any_threads) {
 
 BOOST_AUTO_TEST_CASE(a_short_list_still_has_every_found_edge_with_its_q_value) {
     TestContext context;
-    const Evidence evidence = evidence_for(chained_rows(80, variables, 1));
+    const RealEvidence evidence = evidence_for(chained_rows(80, variables, 1));
     const PairTests dense = test_real_rows(evidence, context);
     const PairTests blocks = test_wide_rows(evidence, 0.1, 10, context);
     const Discoveries expected = discover(dense, 0.1);

@@ -7,9 +7,9 @@ namespace ebmlab::toolkit {
 namespace {
 
 /// Each unit's chance of being on where chains settle that start with all spins at `spin`.
-arma::vec settled_chances(EnergyRef energy, double spin, const Random& random, Context& context) {
+arma::vec settled_chances(EnergyRef energy, double spin, std::size_t sweeps, const Random& random,
+                          Context& context) {
     constexpr std::size_t count = 128;
-    constexpr std::size_t sweeps = 32;
     GibbsChains chains(energy, count, random);
     chains.start_from(arma::mat(1, energy.width(), arma::fill::value(spin)));
     chains.sweep(sweeps, context);
@@ -48,7 +48,7 @@ double missed_log_weight(EnergyRef energy, const arma::mat& rows, const Estimate
     }
     for (const double spin : {-1.0, 1.0}) {
         Random own = random.fork(spin > 0.0 ? "on" : "off");
-        const arma::vec chances = settled_chances(energy, spin, own.fork("chains"), context);
+        const arma::vec chances = settled_chances(energy, spin, 32, own.fork("chains"), context);
         arma::mat drawn(count, rows.n_cols);
         for (std::size_t k = 0; k < drawn.n_elem; ++k) {
             drawn[k] = own.uniform() < chances[k / count] ? 1.0 : -1.0;
@@ -78,17 +78,25 @@ bool jump_between_modes(EnergyRef energy, arma::mat& rows, const Random& random,
     }
     // No state is ruled out, so a chain can leave wherever it is.
     const auto settled = [&](double spin, std::string_view role) -> arma::vec {
-        return arma::clamp(settled_chances(energy, spin, random.fork(role), context), 0.004, 0.996);
+        return arma::clamp(settled_chances(energy, spin, 8, random.fork(role), context), 0.004,
+                           0.996);
     };
-    const std::array modes{settled(-1.0, "off"), settled(1.0, "on")};
-    if (arma::mean(arma::abs(modes[1] - modes[0])) < 0.15) {
+    const arma::vec off = settled(-1.0, "off");
+    const arma::vec way = settled(1.0, "on") - off;
+    if (arma::mean(arma::abs(way)) < 0.25) {
         return false;
     }
+    // Each mode is wider than independent units are, most of all towards the other.
+    const std::array<arma::vec, 4> modes{off, off + (0.2 * way), off + (0.7 * way), off + way};
     const auto log_ratios = [&](const arma::mat& states) -> arma::vec {
-        const arma::vec off = independent_log_chances(states, modes[0]);
-        const arma::vec on = independent_log_chances(states, modes[1]);
-        return row_log_weights(energy, states, context) - arma::max(off, on) -
-               arma::log1p(arma::exp(-arma::abs(off - on)));
+        arma::mat logs(states.n_rows, modes.size());
+        for (std::size_t k = 0; k < modes.size(); ++k) {
+            logs.col(k) = independent_log_chances(states, modes[k]);
+        }
+        const arma::vec largest = arma::max(logs, 1);
+        logs.each_col() -= largest;
+        return row_log_weights(energy, states, context) - largest -
+               arma::log(arma::sum(arma::exp(logs), 1));
     };
     Random own = random.fork("jumps");
     arma::vec ratios = log_ratios(rows);
@@ -97,7 +105,7 @@ bool jump_between_modes(EnergyRef energy, arma::mat& rows, const Random& random,
     for (int round = 0; round < rounds; ++round) {
         context.check_cancelled();
         for (std::size_t row = 0; row < rows.n_rows; ++row) {
-            const arma::vec& chances = modes[own.below(2)];
+            const arma::vec& chances = modes[own.below(modes.size())];
             for (std::size_t unit = 0; unit < rows.n_cols; ++unit) {
                 offers.at(row, unit) = own.uniform() < chances[unit] ? 1.0 : -1.0;
             }
