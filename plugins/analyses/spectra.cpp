@@ -41,6 +41,8 @@ public:
         }
 
         Panel panel = spectra::ranked_panel();
+        // The few modes of a wide table would crowd into one corner.
+        panel.x.log = fit.train().is_wide();
         panel.series.push_back(spectra::ranked_series(raw, "in the data", Style::points, 0));
         std::string caption = "Each mode is an independent pattern of joint variation. Few samples "
                               "make the weak modes look weaker than they are, and the couplings "

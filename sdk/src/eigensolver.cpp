@@ -1,19 +1,7 @@
 // The three steps of LAPACK's dsyevd. Its last works in blocks of 32, which is too few for the
 // matrix products of a large problem, and it clears and copies twice as much memory.
 #include <ebmlab/detail/eigensolver.hpp>
-
-#include <cblas.h>
-
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-void dsytrd_(const char* triangle, const blasint* n, double* matrix, const blasint* stride,
-             double* diagonal, double* beside, double* tau, double* work, const blasint* work_size,
-             blasint* failure, std::size_t triangle_length);
-void dstedc_(const char* job, const blasint* n, double* diagonal, double* beside, double* vectors,
-             const blasint* stride, double* work, const blasint* work_size, blasint* counters,
-             const blasint* counters_size, blasint* failure, std::size_t job_length);
-}
-// NOLINTEND(readability-identifier-naming)
+#include <ebmlab/detail/lapack.hpp>
 
 namespace ebmlab::detail {
 namespace {
@@ -58,7 +46,7 @@ bool solve_eigenproblem(const arma::mat& symmetric, arma::vec& values, arma::mat
     if (!symmetric.is_finite()) {
         return false;
     }
-    const auto n = static_cast<blasint>(symmetric.n_rows);
+    auto n = static_cast<blasint>(symmetric.n_rows);
     values.set_size(n);
     vectors.set_size(n, n);
     if (n == 0) {
@@ -70,15 +58,16 @@ bool solve_eigenproblem(const arma::mat& symmetric, arma::vec& values, arma::mat
     arma::mat reduced = symmetric * (1.0 / scale);
     arma::vec beside(n);
     arma::vec tau(n);
-    const blasint work_size = 1 + (64 * n) + (n * n);
+    blasint work_size = 1 + (64 * n) + (n * n);
     arma::vec work(work_size, arma::fill::none);
-    const blasint counters_size = 3 + (5 * n);
+    blasint counters_size = 3 + (5 * n);
     std::vector<blasint> counters(counters_size);
     blasint failure = 0;
     dsytrd_("U", &n, reduced.memptr(), &n, values.memptr(), beside.memptr(), tau.memptr(),
             work.memptr(), &work_size, &failure, 1);
-    dstedc_("I", &n, values.memptr(), beside.memptr(), vectors.memptr(), &n, work.memptr(),
-            &work_size, counters.data(), &counters_size, &failure, 1);
+    char of_tridiagonal = 'I';
+    arma::lapack::stedc(&of_tridiagonal, &n, values.memptr(), beside.memptr(), vectors.memptr(), &n,
+                        work.memptr(), &work_size, counters.data(), &counters_size, &failure);
     reflect_back(reduced, tau, vectors);
     values *= scale;
     return failure == 0;
