@@ -21,34 +21,12 @@ namespace {
 
 using PartialSums = Line[groups][patterns];
 
-/// For each group of four sources, the summed weights of each of its 16 patterns.
-HWY_INLINE void tabulate(const Line* weights, PartialSums& table) {
-    for (std::size_t g = 0; g < groups; ++g, weights += group_size) {
-        EBMLAB_UNROLL
-        for (std::size_t p = 0; p < parts; ++p) {
-            const Floats a = load(weights[0], p);
-            const Floats b = load(weights[1], p);
-            const Floats c = load(weights[2], p);
-            const Floats d = load(weights[3], p);
-            const Floats both = hn::Add(a, b);
-            const Floats high[] = {hn::Zero(df), c, d, hn::Add(c, d)};
-            EBMLAB_UNROLL
-            for (std::size_t k = 0; k < 4; ++k) {
-                store(high[k], table[g][4 * k], p);
-                store(hn::Add(high[k], a), table[g][4 * k + 1], p);
-                store(hn::Add(high[k], b), table[g][4 * k + 2], p);
-                store(hn::Add(high[k], both), table[g][4 * k + 3], p);
-            }
-        }
-    }
-}
-
 void sum_fields(const Line* weights, const Line& bias, const std::uint32_t* bits, std::size_t words,
                 std::size_t chains, Line* fields) {
     PartialSums table;
     for (std::size_t w = 0; w < words; ++w, weights += word_size, bits += tile_size) {
         const RowFinder<Line> finder(table, bits, chains);
-        tabulate(weights, table);
+        tabulate<parts>(df, weights, table);
         const Line* next = w + 1 < words ? weights + word_size : weights;
         const Line* start = w == 0 ? &bias : fields;
         const std::size_t stride = w == 0 ? 0 : 1;

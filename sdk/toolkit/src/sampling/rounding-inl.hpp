@@ -175,16 +175,18 @@ inline bool round_weights(const Line* weights, std::size_t words, const Line* in
 
 using ShortSums = ShortLine[groups][patterns];
 
-HWY_INLINE void tabulate(const ShortLine* weights, ShortSums& table) {
+/// For each group of four sources, the summed weights of each of its 16 patterns.
+template <std::size_t Parts, class Tag, class AnyLine>
+HWY_INLINE void tabulate(Tag tag, const AnyLine* weights, AnyLine (&table)[groups][patterns]) {
     for (std::size_t g = 0; g < groups; ++g, weights += group_size) {
         EBMLAB_UNROLL
-        for (std::size_t p = 0; p < short_parts; ++p) {
-            const Shorts a = load(weights[0], p);
-            const Shorts b = load(weights[1], p);
-            const Shorts c = load(weights[2], p);
-            const Shorts d = load(weights[3], p);
-            const Shorts both = hn::Add(a, b);
-            const Shorts high[] = {hn::Zero(ds), c, d, hn::Add(c, d)};
+        for (std::size_t p = 0; p < Parts; ++p) {
+            const hn::Vec<Tag> a = load(weights[0], p);
+            const hn::Vec<Tag> b = load(weights[1], p);
+            const hn::Vec<Tag> c = load(weights[2], p);
+            const hn::Vec<Tag> d = load(weights[3], p);
+            const hn::Vec<Tag> both = hn::Add(a, b);
+            const hn::Vec<Tag> high[] = {hn::Zero(tag), c, d, hn::Add(c, d)};
             EBMLAB_UNROLL
             for (std::size_t k = 0; k < 4; ++k) {
                 store(high[k], table[g][4 * k], p);
@@ -221,7 +223,7 @@ inline void sum_rounded_fields(const RoundedWord& target, const std::uint32_t* b
     ShortSums table;
     for (std::size_t w = 0; w < target.source_words; ++w, bits += tile_size) {
         const RowFinder<ShortLine> finder(table, bits, chains);
-        tabulate(target.weights + w * word_size, table);
+        tabulate<short_parts>(ds, target.weights + w * word_size, table);
         const ShortLine* start = w == 0 ? &target.rounding->bias : fields;
         const std::size_t stride = w == 0 ? 0 : 1;
         const ShortLine* next = target.weights + (w + 1) * word_size;
