@@ -1,4 +1,5 @@
 #include "common/potts/kernels.hpp"
+#include "common/sparse/components.hpp"
 
 #include <ebmlab/screen.hpp>
 
@@ -11,34 +12,25 @@ namespace {
 /// the order in which it hears of them.
 class Kinship {
 public:
-    explicit Kinship(std::size_t count) : relatives_(count, arma::fill::ones), elders_(count) {
-        std::iota(elders_.begin(), elders_.end(), 0);
-    }
+    explicit Kinship(std::size_t count) : relatives_(count, arma::fill::ones), families_(count) {}
 
     void join(std::size_t one, std::span<const std::uint32_t> others) {
         const std::scoped_lock lock(mutex_);
         relatives_[one] += static_cast<double>(others.size());
         for (const std::size_t other : others) {
             relatives_[other] += 1.0;
-            const std::size_t first = founder_of(one);
-            const std::size_t second = founder_of(other);
-            elders_[std::max(first, second)] = std::min(first, second);
+            families_.link(one, other);
         }
     }
 
     [[nodiscard]] arma::vec weights() const { return 1.0 / relatives_; }
 
     /// The first sequence of its family.
-    std::size_t founder_of(std::size_t sequence) {
-        while (elders_[sequence] != sequence) {
-            sequence = elders_[sequence] = elders_[elders_[sequence]];
-        }
-        return sequence;
-    }
+    std::size_t founder_of(std::size_t sequence) { return families_.first_of(sequence); }
 
 private:
     arma::vec relatives_;
-    std::vector<std::size_t> elders_;
+    sparse::Components families_;
     std::mutex mutex_;
 };
 

@@ -21,9 +21,10 @@ public:
     /// Each in ascending order, and in the order of their first variables. Some may be single.
     [[nodiscard]] std::vector<arma::uvec> members() const;
 
-private:
+    /// The first variable of its component.
     std::size_t first_of(std::size_t variable);
 
+private:
     /// Each variable points to an earlier one of its component, and the first to itself.
     std::vector<std::size_t> earlier_;
     /// Up to date for the first variables.
